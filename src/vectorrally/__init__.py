@@ -1,0 +1,11 @@
+"""A SAT/SMT bounded model checker for the pencil game VectorRally (Racetrack).
+
+The names in `__all__` are public, as are those of `vectorrally.core`, `vectorrally.city` and
+`vectorrally.lab`. Modules whose names begin with an underscore may change in any release.
+"""
+
+from vectorrally._errors import InputError, InternalError
+from vectorrally._rally.course import Course
+from vectorrally._version import __version__
+
+__all__ = ["Course", "InputError", "InternalError", "__version__"]

@@ -1,0 +1,3 @@
+from vectorrally._cli.main import main
+
+main()

@@ -1,0 +1,71 @@
+"""The one question that every engine answers: is there a run of at most k steps?"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True)
+class Run:
+    """Yes. `witness` is the run in its model's own terms, and has been replayed."""
+
+    steps: int
+    witness: Any
+
+
+@dataclass(frozen=True)
+class Refuted:
+    """No, and there is none with fewer than `lower_bound` steps."""
+
+    lower_bound: int
+
+
+@dataclass(frozen=True)
+class Unreachable:
+    """No, for every k. `proof` says in a phrase how that is known."""
+
+    proof: str
+
+
+@dataclass(frozen=True)
+class Undecided:
+    """Nothing was proved. This never raises a lower bound."""
+
+    reason: str
+
+
+Answer = Run | Refuted | Unreachable | Undecided
+
+
+class GaveUpError(Exception):
+    """Raised inside an engine that cannot go on. The driver turns it into `Undecided`."""
+
+
+@dataclass
+class Effort:
+    """What an engine has spent so far. `clauses` counts CNF clauses or SMT assertions."""
+
+    encode_seconds: float = 0.0
+    solve_seconds: float = 0.0
+    variables: int = 0
+    clauses: int = 0
+    cuts: int = 0
+    rounds: int = 0
+    states: int = 0
+
+    @contextmanager
+    def timing(self, field: str) -> Iterator[None]:
+        began = perf_counter()
+        try:
+            yield
+        finally:
+            setattr(self, field, getattr(self, field) + perf_counter() - began)
+
+
+class Checker(Protocol):
+    effort: Effort
+
+    def check(self, k: int) -> Answer:
+        """A run of at most k steps, or why there is none. Any k may follow any other."""

@@ -1,0 +1,99 @@
+"""An unrolled transition system in an SMT solver, grown one step at a time."""
+
+from collections.abc import Callable, Sequence
+
+from vectorrally._bmc.backends import SmtSolver
+from vectorrally._bmc.checker import Effort, GaveUpError
+from vectorrally._bmc.cuts import Cut
+from vectorrally._bmc.refinement import State, Windows
+from vectorrally._bmc.system import TransitionSystem
+from vectorrally._bmc.unroller import Unroller, at_time, conjunction, done
+
+
+class SmtRelaxation:
+    """With `fresh`, each bound gets a new solver; the cuts are kept either way."""
+
+    def __init__(
+        self,
+        system: TransitionSystem,
+        new_solver: Callable[[], SmtSolver],
+        *,
+        fresh: bool = False,
+        windows: Callable[[int], Windows] = lambda k: (),
+    ) -> None:
+        self.system, self.new_solver, self.fresh, self.windows = system, new_solver, fresh, windows
+        self.effort = Effort()
+        with self.effort.timing("encode_seconds"):
+            self.unroller = Unroller(system)
+        self.cuts = ""  # the template of them all
+        self.solver: SmtSolver | None = None
+        self.depth = 0
+        self.bound: int | None = None  # the k that the solver is set up for
+
+    def add_cuts(self, cuts: Sequence[Cut]) -> None:
+        with self.effort.timing("encode_seconds"):
+            template = "".join(map(self.unroller.cut, cuts))
+            self.cuts += template
+            if self.solver:
+                self._send(self.solver, [template.format(t, t + 1) for t in range(self.depth)])
+
+    def candidate(self, k: int) -> Sequence[State] | None:
+        with self.effort.timing("encode_seconds"):
+            solver = self._prepare(k)
+        with self.effort.timing("solve_seconds"):
+            if not solver.check([] if self.fresh else [self._query(k)]):
+                return None
+            return self._states(solver, k)
+
+    def _prepare(self, k: int) -> SmtSolver:
+        if self.solver and k == self.bound:
+            return self.solver
+        unroller, commands = self.unroller, []
+        # Steps beyond k would forbid a run that ends in a dead end, so going back starts afresh.
+        if not self.solver or self.fresh or k < self.depth:
+            self.solver, self.depth = self.new_solver(), 0
+            self.effort.variables = self.effort.clauses = 0
+            commands += [f"(set-logic {unroller.logic()})\n", unroller.declare(0)]
+            commands += [unroller.start(), unroller.goal(0)]
+        for time in range(self.depth, k):
+            commands += [unroller.declare(time + 1), unroller.step(time), unroller.goal(time + 1)]
+            commands.append(self.cuts.format(time, time + 1))
+        query = self._query(k)
+        commands.append(f"(declare-fun {query} () Bool)\n")
+        commands += [f"(assert (=> {query} {lemma}))\n" for lemma in (done(k), *self._lemmas(k))]
+        if self.fresh:
+            commands.append(f"(assert {query})\n")
+        self._send(self.solver, commands)
+        self.depth = self.bound = k
+        return self.solver
+
+    def _query(self, k: int) -> str:
+        return at_time("run.within", k)
+
+    def _lemmas(self, k: int) -> list[str]:
+        windows = self.windows(k)
+        if windows is None:
+            return ["false"]
+        lemmas = []
+        for time, window in enumerate(windows):
+            limits = (limit for span in window for limit in self.unroller.limits(span))
+            inside = conjunction(limits).format(time)
+            lemmas.append(inside if self.system.can_wait else f"(or {done(time)} {inside})")
+        return lemmas
+
+    def _send(self, solver: SmtSolver, commands: list[str]) -> None:
+        text = "".join(commands)
+        self.effort.variables += text.count("(declare-fun ")
+        self.effort.clauses += text.count("(assert ")
+        solver.send(text)
+
+    def _states(self, solver: SmtSolver, k: int) -> list[State]:
+        """Each state up to the goal, with the inputs of the step that leaves it."""
+        if not self.system.can_wait:
+            finished = solver.values([done(time) for time in range(k + 1)])
+            if True not in finished:
+                raise GaveUpError("the solver's model does not reach the goal")
+            k = finished.index(True)
+        names = [*self.system.states, *self.system.inputs]
+        values = iter(solver.values([at_time(n, time) for time in range(k + 1) for n in names]))
+        return [{name: next(values) for name in names} for _ in range(k + 1)]

@@ -1,0 +1,65 @@
+"""Reading users' files, within the stated limits."""
+
+import json
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from vectorrally._errors import InputError
+
+MAX_FILE_BYTES = 32 * 2**20
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    return content
+
+
+def decode(content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"byte {error.start} is not UTF-8; save the file as UTF-8") from None
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def parse_document(text: str) -> Any:
+    """JSON if the text opens with a brace, TOML otherwise. Decimals are kept exact."""
+    return parse_json(text) if text.lstrip().startswith("{") else _parse(text, "TOML")
+
+
+def parse_json(text: str) -> Any:
+    return _parse(text, "JSON")
+
+
+def _parse(text: str, syntax: str) -> Any:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        if syntax == "JSON":
+            return json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
+        return tomllib.loads(text, parse_float=Decimal)
+    except RecursionError:
+        raise InputError(f"not valid {syntax}: lists are nested too deeply") from None
+    except ArithmeticError:
+        raise InputError(f"not valid {syntax}: a number is too large") from None
+    except ValueError as error:
+        raise InputError(f"not valid {syntax}: {error}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in entries:
+            raise ValueError(f"the key {key!r} is given twice")
+        entries[key] = value
+    return entries

@@ -1,0 +1,25 @@
+"""The description of a back end, and the settings that a user can give it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+DIMACS = "DIMACS"
+SMT_LOGICS = ("QF_LIA", "QF_NIA", "QF_BV", "QF_LRA", "QF_NRA", "QF_LIRA", "QF_NIRA")
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Backend:
+    name: str
+    logics: tuple[str, ...]  # SMT-LIB logics, or DIMACS
+    # Imports the solver, raises InputError for bad settings, and gives a maker of fresh solvers:
+    # a SatSolver for DIMACS, an SmtSolver otherwise.
+    prepare: Callable[[Settings], Callable[[], Any]]
+    version: Callable[[], str | None]  # None when it is not installed
+    install: str = ""  # how to get it
