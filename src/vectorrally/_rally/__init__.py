@@ -1,0 +1,1 @@
+"""The game: courses, exact rules, encodings, explicit search and drawing."""

@@ -1,0 +1,1 @@
+"""Engines that work on sets of states, with no solver."""
