@@ -6,6 +6,19 @@ The names in `__all__` are public, as are those of `vectorrally.core`, `vectorra
 
 from vectorrally._errors import InputError, InternalError
 from vectorrally._rally.course import Course
+from vectorrally._rally.formats import load
+from vectorrally._solve.check import check
+from vectorrally._solve.result import Result
+from vectorrally._solve.solve import solve
 from vectorrally._version import __version__
 
-__all__ = ["Course", "InputError", "InternalError", "__version__"]
+__all__ = [
+    "Course",
+    "InputError",
+    "InternalError",
+    "Result",
+    "__version__",
+    "check",
+    "load",
+    "solve",
+]

@@ -38,8 +38,7 @@ class Unroller:
 
     def template(self, term: Term) -> str:
         """The term as text, in which `format(t, t + 1)` fills in the time."""
-        sizes = self.system.environment.sizeo
-        spelled, shared = (sizes.get_size(term, measure) for measure in (0, 1))
+        spelled, shared = _sizes(term)
         text = StringIO()
         printer = _Tree if spelled <= _TOLERATED_REPETITION * shared + 2000 else _Dag
         printer(text, self._holes).printer(term)
@@ -104,6 +103,19 @@ class Unroller:
 def conjunction(conditions: Iterable[str]) -> str:
     parts = list(conditions)
     return f"(and {' '.join(parts)})" if len(parts) > 1 else "".join(parts) or "true"
+
+
+def _sizes(term: Term) -> tuple[int, int]:
+    """The number of nodes with shared subterms spelled out, and with each counted once."""
+    spelled: dict[Term, int] = {}
+    waiting = [term]
+    while waiting:
+        node = waiting[-1]
+        if new := [part for part in node.args() if part not in spelled]:
+            waiting += new
+        else:
+            spelled[waiting.pop()] = 1 + sum(spelled[part] for part in node.args())
+    return spelled[term], len(spelled)
 
 
 def _sort(sort: Sort) -> str:

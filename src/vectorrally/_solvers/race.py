@@ -3,7 +3,7 @@
 import mmap
 import signal
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from multiprocessing.connection import wait
 from time import monotonic
@@ -24,6 +24,7 @@ class Limits:
     max_steps: int | None = None
     memory: int | None = None  # megabytes, for each engine
     jobs: int = 1
+    began: float | None = None  # when the timeout's clock started, if before the race
 
     def __post_init__(self) -> None:
         if self.timeout is not None and not self.timeout > 0:
@@ -34,6 +35,10 @@ class Limits:
             raise InputError("the memory limit must be at least 1 MB")
         if self.jobs < 1:
             raise InputError("jobs must be at least 1")
+
+    def since(self, began: float) -> "Limits":
+        """These limits, with the timeout counted from a reading of `time.monotonic`."""
+        return replace(self, began=began)
 
 
 @dataclass(frozen=True)
@@ -116,7 +121,7 @@ class _Race:
         self.bounds = _SharedBounds()
         self.bounds.publish(outcome)
         self.next_launch = self.next_weighing = monotonic()
-        self.deadline = monotonic() + (limits.timeout or inf)
+        self.deadline = (limits.began or monotonic()) + (limits.timeout or inf)
 
     def goes_on(self) -> bool:
         outcome, limits = self.outcome, self.limits

@@ -1,0 +1,93 @@
+"""Options that several commands share."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from vectorrally._errors import InputError, brief
+from vectorrally._rally.course import Course
+from vectorrally._rally.formats import load
+from vectorrally._rally.rules import CHOICES
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
+Strategy = Annotated[str, Option(metavar="deepen|gallop", help="How to choose the next bound.")]
+Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
+MaxMoves = Annotated[int | None, Option(metavar="K", help="Look for no path longer than this.")]
+MemoryLimit = Annotated[int | None, Option(metavar="MB", help="Stop an engine that uses more.")]
+Seed = Annotated[int, Option(metavar="N", help="The solver's random seed.")]
+Fresh = Annotated[bool, Option("--fresh", help="Start a new solver for each bound.")]
+SolverOption = Annotated[
+    list[str] | None, Option(metavar="KEY=VALUE", help="Pass an option to the solver.")
+]
+SolverCmd = Annotated[
+    str | None,
+    Option(metavar="'NAME=PROGRAM {file}'", help="Use your own SMT-LIB 2 or DIMACS program."),
+]
+
+
+def pairs(option: str, texts: Sequence[str] | None) -> dict[str, str]:
+    """The values of a repeated KEY=VALUE option."""
+    for text in texts or ():
+        if "=" not in text[1:]:
+            raise InputError(f"{option}: expected KEY=VALUE, found {brief(text)}")
+    return {text[: text.index("=", 1)]: text[text.index("=", 1) + 1 :] for text in texts or ()}
+
+
+def _rule(name: str, meaning: str) -> Any:
+    return Option(metavar="|".join(CHOICES[name]), help=meaning)
+
+
+def _load_course(
+    course: Annotated[str, Argument(metavar="COURSE", help="A file, or a built-in name.")],
+    contact: Annotated[str | None, _rule("contact", "What counts as a crash.")] = None,
+    finish: Annotated[str | None, _rule("finish", "What counts as finishing.")] = None,
+    acceleration: Annotated[str | None, _rule("acceleration", "How it is measured.")] = None,
+    max_acceleration: Annotated[int | None, Option(metavar="N", help="Its limit.")] = None,
+    max_speed: Annotated[str | None, Option(metavar="N|none", help="A cap for each axis.")] = None,
+    checkpoints: Annotated[str | None, _rule("checkpoints", "Whether order matters.")] = None,
+    start_speed: Annotated[
+        str | None, Option(metavar="X,Y", help="The speed at the start.")
+    ] = None,
+    legend: Annotated[
+        list[str] | None, Option(metavar="CHAR=MEANING", help="Give a grid character a meaning.")
+    ] = None,
+    road: Annotated[str | None, Option(metavar="light|dark", help="An image's road.")] = None,
+) -> Course:
+    changes = {
+        "contact": contact,
+        "finish": finish,
+        "acceleration": acceleration,
+        "max_acceleration": max_acceleration,
+        "max_speed": max_speed and _number(max_speed),
+        "checkpoints": checkpoints,
+        "start_speed": start_speed and [_number(n) for n in start_speed.strip("()[]").split(",")],
+    }
+    given: dict[str, Any] = {name: value for name, value in changes.items() if value is not None}
+    return load(course, legend=pairs("--legend", legend) or None, road=road, **given)
+
+
+def _number(text: str) -> int | str:
+    """Anything else is passed on, for the course to refuse by name."""
+    try:
+        return int(text)
+    except ValueError:
+        return text
+
+
+def takes_course(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command's first parameter the loaded COURSE, and add an option for every rule."""
+    argument, *rules = inspect.signature(_load_course).parameters.values()
+    _, *own = inspect.signature(command).parameters.values()
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (argument, *own, *rules)]
+
+    @wraps(command)
+    def with_course(**given: Any) -> None:
+        course = _load_course(**{p.name: given.pop(p.name) for p in (argument, *rules)})
+        command(course, **given)
+
+    with_course.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_course.__annotations__ = {p.name: p.annotation for p in parameters}
+    return with_course

@@ -1,0 +1,98 @@
+"""`vectorrally solve`."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from vectorrally._bmc.outcome import EXIT_CODES
+from vectorrally._cli import options
+from vectorrally._cli.printing import print_moves, print_notes, print_rules, print_warnings
+from vectorrally._cli.progress import live_progress
+from vectorrally._rally import drawing
+from vectorrally._rally.course import Course
+from vectorrally._solve.result import Result
+from vectorrally._solve.solve import solve
+
+
+@options.takes_course
+def command(
+    course: Course,
+    solver: Annotated[
+        str, Option(metavar="NAME", help="auto, z3, cadical, search, ...; see `solvers`.")
+    ] = "auto",
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="paper, split, cuts, bits or order.")
+    ] = None,
+    strategy: options.Strategy = "deepen",
+    timeout: options.Timeout = None,
+    max_moves: options.MaxMoves = None,
+    memory_limit: options.MemoryLimit = None,
+    seed: options.Seed = 0,
+    jobs: Annotated[int | None, Option(metavar="N", help="Engines at once, for auto.")] = None,
+    fresh: options.Fresh = False,
+    solver_option: options.SolverOption = None,
+    solver_cmd: options.SolverCmd = None,
+    resume: Annotated[
+        Path | None, Option(metavar="FILE", help="Go on from a result or a known path.")
+    ] = None,
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Draw to SVG or PNG.")] = None,
+    certificate: Annotated[
+        Path | None, Option(metavar="DIR", help="Write a proof that `verify` can check.")
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """Find the fewest moves, a path, and the proof that none is shorter.
+
+    Exits 0 for optimal, 1 for unreachable, and 3 when a limit came first.
+
+    Example: vectorrally solve paper --finish land --plot paper.svg
+    """
+    if plot:
+        drawing.check_suffix(plot)
+    print_notes(course)
+    with live_progress() as watch:
+        result = solve(
+            course,
+            solver=solver,
+            encoding=encoding,
+            strategy=strategy,
+            timeout=timeout,
+            max_moves=max_moves,
+            memory_limit=memory_limit,
+            seed=seed,
+            jobs=jobs,
+            fresh=fresh,
+            solver_options=options.pairs("--solver-option", solver_option),
+            solver_cmd=solver_cmd,
+            resume=resume,
+            certificate=certificate,
+            _watch=watch,
+        )
+    if json:
+        print(result.to_json())
+    else:
+        _describe(course, result)
+    print_warnings(result.warnings)
+    if plot:
+        result.plot(plot)
+    uncertified = certificate and not result.certificate
+    raise Exit(EXIT_CODES["unknown" if uncertified else result.status])
+
+
+def _describe(course: Course, result: Result) -> None:
+    print(result)
+    print_rules(course)
+    if result.path:
+        print()
+        print_moves(course, result.path)
+    if picture := drawing.sketch(course, result.path, shutil.get_terminal_size().columns):
+        print(f"\n{picture}")
+    credits = {"path": result.path_by, "bound": result.bound_by}
+    by = "".join(f", {what} by {engine}" for what, engine in credits.items() if engine)
+    screen = result.statistics["screen_seconds"]
+    apart = f" ({screen:.2f} s screening for unreachability)" if screen >= 0.005 else ""
+    print(f"\n{result.seconds:.2f} s{apart}{by}.")
+    if result.certificate:
+        print(f"Certificate written to {result.certificate}.")

@@ -1,0 +1,122 @@
+"""The car as a transition system. An encoding adds what it knows of the geometry."""
+
+from collections.abc import Iterator
+from typing import ClassVar, NamedTuple
+
+from pysmt.shortcuts import LE, And, Equals, Iff, Int, Not, Or
+from pysmt.typing import BOOL, INT
+
+from vectorrally._bmc.system import Sort, Term, TransitionSystem, fresh_symbols
+from vectorrally._rally.course import Course
+from vectorrally._rally.encodings.progress import WON, ProgressLogic
+from vectorrally._rally.facts import LEGAL, Facts
+from vectorrally._rally.moves import Span
+from vectorrally._rally.reach import bounds_of, top_speed
+from vectorrally._rally.referee import Referee
+
+
+class SymbolicMove(NamedTuple):
+    """One move as pysmt terms: from (x, y), at the new speed (vx, vy), to (end_x, end_y)."""
+
+    x: Term
+    y: Term
+    vx: Term
+    vy: Term
+    end_x: Term
+    end_y: Term
+
+
+class Encoding:
+    """Motion, bounds, checkpoints and laps. Facts that a subclass leaves open are learned as cuts.
+
+    A subclass raises InputError from its constructor for a course that it cannot express.
+    """
+
+    name: ClassVar[str]
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+
+    def avoids_obstacles(self, move: SymbolicMove) -> Term | None:
+        """The condition that a move is clear of all obstacles; None leaves it to cuts."""
+        return None
+
+    def _define(self, fact: str, move: SymbolicMove) -> Term | None:
+        """The meaning of a fact, by its name in `facts.py`; None leaves it to cuts."""
+        if fact != LEGAL or (clear := self.avoids_obstacles(move)) is None:
+            return None
+        return And(self._in_bounds(move.end_x, move.end_y), clear)
+
+    def _sort(self) -> Sort:
+        return INT
+
+    def _number(self, value: int) -> Term:
+        return Int(value)
+
+    def _at_most(self, a: Term, b: Term) -> Term:
+        return LE(a, b)
+
+    def system(self) -> TransitionSystem:
+        """The transition system, whose goal is to have won."""
+        with fresh_symbols():
+            system = TransitionSystem(can_wait=self.course.start_speed == (0, 0))
+            x, y, vx, vy = (system.state(name, self._sort()) for name in ("x", "y", "vx", "vy"))
+            move = SymbolicMove(x, y, *map(system.next, (vx, vy, x, y)))
+            system.step(*self._motion(system, move))
+            self._add_progress(system, move)
+            return system
+
+    def _motion(self, system: TransitionSystem, move: SymbolicMove) -> Iterator[Term]:
+        ax, ay = (system.input(name, self._sort()) for name in ("ax", "ay"))
+        limits = self.course.rules.sideways_limits()
+        widest = {sideways: along for along, sideways in enumerate(limits)}
+        yield Or(
+            And(self._within(ax, (-along, along)), self._within(ay, (-sideways, sideways)))
+            for sideways, along in widest.items()
+        )
+        yield Equals(move.vx, system.states["vx"] + ax)
+        yield Equals(move.vy, system.states["vy"] + ay)
+        yield Equals(move.end_x, move.x + move.vx)
+        yield Equals(move.end_y, move.y + move.vy)
+        for axis, speed in enumerate((move.vx, move.vy)):
+            top = top_speed(self.course, axis)
+            yield self._within(speed, (-top, top))
+        if self.course.rules.finish == "cross":  # the last move may end out of bounds
+            yield self._in_bounds(move.x, move.y)
+        else:
+            yield self._in_bounds(move.end_x, move.end_y)
+
+    def _add_progress(self, system: TransitionSystem, move: SymbolicMove) -> None:
+        facts = Facts(Referee(self.course))
+        logic = ProgressLogic(facts)
+        flags = {name: system.state(name, BOOL) for name in logic.names}
+
+        def literal(text: str) -> Term:
+            flag = flags[text.strip("-'")]
+            flag = system.next(flag) if text.endswith("'") else flag
+            return Not(flag) if text.startswith("-") else flag
+
+        def are(names: tuple[str, str], values: tuple[int, int]) -> list[Term]:
+            pairs = zip(names, values, strict=True)
+            return [Equals(system.states[name], self._number(value)) for name, value in pairs]
+
+        system.start(
+            Or(
+                And(*are(("x", "y"), start), *map(literal, logic.at_start(start)))
+                for start in self.course.start
+            ),
+            *are(("vx", "vy"), self.course.start_speed),
+        )
+        system.step(*(Or(map(literal, clause)) for clause in logic.step()))
+        for fact in facts.names:
+            if (meaning := self._define(fact, move)) is not None:
+                system.step(Iff(system.next(flags[fact]), meaning))
+        system.reach(flags[WON])
+
+    def _within(self, term: Term, span: Span) -> Term:
+        low, high = map(self._number, span)
+        return And(self._at_most(low, term), self._at_most(term, high))
+
+    def _in_bounds(self, x: Term, y: Term) -> Term:
+        course = self.course
+        return And(self._within(x, bounds_of(course, 0)), self._within(y, bounds_of(course, 1)))

@@ -1,0 +1,1 @@
+"""Solving a course: choosing engines, racing them, and reporting the result."""

@@ -1,0 +1,95 @@
+"""`solve`: from a course and the user's options to a result."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path as FilePath
+from time import monotonic
+
+from vectorrally._bmc.driver import STRATEGIES
+from vectorrally._bmc.outcome import Outcome
+from vectorrally._errors import InputError, InternalError
+from vectorrally._fields import at, choice, whole
+from vectorrally._rally.cautions import cautions
+from vectorrally._rally.course import Course
+from vectorrally._rally.referee import Referee
+from vectorrally._rally.replay import fault_of
+from vectorrally._solve.plan import AUTO, Choice, settle
+from vectorrally._solve.portfolio import engines_for
+from vectorrally._solve.report import result_of
+from vectorrally._solve.result import Result
+from vectorrally._solve.resume import RESUMED, resumed
+from vectorrally._solve.stored import Resumable
+from vectorrally._solvers.race import Limits, race
+
+Watch = Callable[[Outcome], None]
+
+
+def solve(
+    course: Course,
+    *,
+    solver: str = AUTO,
+    encoding: str | None = None,
+    strategy: str = "deepen",
+    timeout: float | None = None,
+    max_moves: int | None = None,
+    memory_limit: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    fresh: bool = False,
+    solver_options: Mapping[str, object] | None = None,
+    solver_cmd: str | None = None,
+    resume: Resumable | None = None,
+    certificate: str | PathLike[str] | None = None,
+    _watch: Watch | None = None,
+) -> Result:
+    """The fewest moves for a course, with a path, or the proof that there is none.
+
+    `timeout` is in seconds and `memory_limit` in megabytes for each engine. A limit, or an
+    interrupt, ends the search with what has been proved so far.
+    """
+    began = monotonic()
+    if not isinstance(course, Course):
+        raise InputError("solve takes a Course; get one from vectorrally.load")
+    with at("seed"):
+        seed = whole(seed, 0, 2**31 - 1)
+    options = {key: option_text(value) for key, value in (solver_options or {}).items()}
+    strategy = choice(strategy, STRATEGIES, "strategy")
+    chosen = settle(Choice(solver, encoding, strategy, seed, fresh, options, solver_cmd))
+    limits = Limits(timeout, max_moves, memory_limit, os.cpu_count() or 1 if jobs is None else jobs)
+    if chosen.solver != AUTO:
+        limits = replace(limits, jobs=1)
+    referee = Referee(course)
+    known, warnings = (Outcome(), []) if resume is None else resumed(referee, resume, max_moves)
+    trusted = known.lower_bound or None
+    if certificate is not None:
+        from vectorrally._proofs.certify import check_destination
+
+        check_destination(FilePath(certificate))
+
+    try:
+        outcome = race(engines_for(course, chosen, limits), limits.since(began), known, _watch)
+    except InternalError:
+        if known.run and known.bound_by == RESUMED and known.run.steps < known.lower_bound:
+            raise InputError(f"the resumed bound is false: {known.run.steps} moves do") from None
+        raise
+    path = outcome.run.witness if outcome.run else None
+    if path and (fault := fault_of(referee, path)):
+        raise InternalError(f"the path from {outcome.run_by} fails its replay: {fault}")
+    warnings += cautions(referee, path)
+
+    written = None
+    if certificate is not None:
+        from vectorrally._proofs.certify import certify
+
+        cut_short = certify(course, outcome, FilePath(certificate), limits.since(began))
+        warnings += [f"no certificate was written: {cut_short}"] if cut_short else []
+        written = None if cut_short else str(certificate)
+    result = result_of(course, chosen, outcome, monotonic() - began, warnings)
+    relied_on = trusted if outcome.bound_by == RESUMED else None
+    return replace(result, trusted_bound=relied_on, certificate=written)
+
+
+def option_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,8 @@
+# Imported once here, and not again in every engine that a test forks.
+import numpy  # noqa: F401
+import pysmt.shortcuts  # noqa: F401
+import z3  # noqa: F401
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")

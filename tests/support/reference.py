@@ -1,0 +1,211 @@
+"""An independent reading of the rules, and a breadth-first search over it.
+
+It shares no code or method with the product. The product separates convex pieces by lines; this
+cuts a move at every boundary that it crosses, and tests points in fractions. It takes a course as
+plain data, in the course format.
+"""
+
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise, product
+from math import floor
+
+HALF = Fraction(1, 2)
+ARROWS = {">": (1, 0), "<": (-1, 0), "^": (0, 1), "v": (0, -1)}
+
+
+def cross(o, a, b):
+    return (a[0] - o[0]) * (b[1] - o[1]) - (a[1] - o[1]) * (b[0] - o[0])
+
+
+def on_segment(p, a, b):
+    between = all(min(a[i], b[i]) <= p[i] <= max(a[i], b[i]) for i in (0, 1))
+    return between and cross(a, b, p) == 0
+
+
+def along(p, q, t):
+    return p[0] + t * (q[0] - p[0]), p[1] + t * (q[1] - p[1])
+
+
+class Shape:
+    def __init__(self, data):
+        data = data if isinstance(data, dict) else {"rectangle": data}
+        self.arrow = ARROWS.get(data.get("arrow"))
+        self.disc, self.cells = data.get("disc"), data.get("cells")
+        self.solid = "wall" not in data
+        if self.disc:
+            x, y, r = self.disc
+            points = [(x - r, y - r), (x + r, y + r)]
+        elif "wall" in data or "polygon" in data:
+            points = [tuple(p) for p in data.get("wall") or data["polygon"]]
+        else:
+            x1, y1, x2, y2 = self.cells or data["rectangle"]
+            g = HALF if self.cells else 0
+            points = [(x1 - g, y1 - g), (x2 + g, y1 - g), (x2 + g, y2 + g), (x1 - g, y2 + g)]
+        self.edges = list(pairwise([*points, points[0] if self.solid else points[-1]]))
+        self.box = [(min(p[i] for p in points), max(p[i] for p in points)) for i in (0, 1)]
+
+    def holds(self, p, closed=True):
+        if self.disc:
+            x, y, r = self.disc
+            distance = (p[0] - x) ** 2 + (p[1] - y) ** 2
+            return distance <= r * r if closed else distance < r * r
+        if any(on_segment(p, a, b) for a, b in self.edges):
+            return closed
+        crossings = sum(
+            (a[1] > p[1]) != (b[1] > p[1]) and (cross(a, b, p) > 0) == (b[1] > a[1])
+            for a, b in self.edges
+        )
+        return self.solid and crossings % 2 == 1
+
+    def times(self, p, q, until):
+        """Times along the move that include its first in the shape, and one inside if any is."""
+        times = {Fraction(0), until}
+        v = (q[0] - p[0], q[1] - p[1])
+        marks = [self.disc[:2]] if self.disc else [a for edge in self.edges for a in edge]
+        if length := v[0] ** 2 + v[1] ** 2:
+            times |= {Fraction((m[0] - p[0]) * v[0] + (m[1] - p[1]) * v[1], length) for m in marks}
+        for a, b in [] if self.disc else self.edges:
+            if change := cross(a, b, p) - cross(a, b, q):
+                times.add(Fraction(cross(a, b, p), change))
+        cuts = sorted(t for t in times if 0 <= t <= until)
+        return sorted({*cuts, *((s + t) / 2 for s, t in pairwise(cuts))})
+
+    def first_meeting(self, p, q, contact="touch", until=Fraction(1)):
+        if any(max(p[i], q[i]) < lo or min(p[i], q[i]) > hi for i, (lo, hi) in enumerate(self.box)):
+            return None
+        if contact == "rounded":
+            met = (t for t, cell in samples(p, q) if t <= until and self.holds(cell))
+        else:
+            times = self.times(p, q, until)
+            met = (t for t in times if self.holds(along(p, q, t), contact != "enter"))
+        return next(met, None)
+
+    def is_along_arrow(self, p, q):
+        return self.arrow[0] * (q[0] - p[0]) + self.arrow[1] * (q[1] - p[1]) > 0
+
+
+def samples(p, q):
+    n = max(abs(q[0] - p[0]), abs(q[1] - p[1]), 1)
+    times = [Fraction(i, n) for i in range(n + 1)]
+    return [(t, tuple(floor(c + HALF) for c in along(p, q, t))) for t in times]
+
+
+class Game:
+    def __init__(self, data):
+        self.data = data
+        self.rules = {"contact": "touch", "finish": "stop", **data.get("rules", {})}
+        self.contact = self.rules["contact"]
+        self.reading = "rounded" if self.contact == "rounded" else "touch"
+        self.obstacles, self.finish, self.checkpoints = (
+            [Shape(shape) for shape in data.get(key, [])]
+            for key in ("obstacles", "finish", "checkpoints")
+        )
+        self.lap = data.get("lap")
+        shapes = self.obstacles + self.finish + self.checkpoints
+        self.on_grid = all(shape.cells for shape in shapes)
+        self.bounds = Shape(data["bounds"])
+        self.judge = cache(self._judge)
+
+    def accelerations(self):
+        most = self.rules.get("max_acceleration", 1)
+        size = {
+            "square": lambda x, y: max(abs(x), abs(y)) ** 2,
+            "diamond": lambda x, y: (abs(x) + abs(y)) ** 2,
+            "disc": lambda x, y: x * x + y * y,
+        }[self.rules.get("acceleration", "square")]
+        return [a for a in product(range(-most, most + 1), repeat=2) if size(*a) <= most * most]
+
+    def walls(self, p, q):
+        return self.obstacles + [s for s in self.finish if s.arrow and not s.is_along_arrow(p, q)]
+
+    def legal(self, p, q):
+        if not self.bounds.holds(q):
+            return False
+        if self.contact == "land":
+            return not any(wall.holds(q) for wall in self.walls(p, q))
+        return all(wall.first_meeting(p, q, self.contact) is None for wall in self.walls(p, q))
+
+    def legal_until(self, p, q, t):
+        if self.contact == "rounded":
+            inside = all(self.bounds.holds(cell) for s, cell in samples(p, q) if s <= t)
+        elif self.on_grid:
+            inside = Shape({"cells": self.data["bounds"]}).holds(
+                along(p, q, t), self.contact != "touch"
+            )
+        else:
+            inside = self.bounds.holds(along(p, q, t))
+        walls = [] if self.contact == "land" else self.walls(p, q)
+        return inside and all(w.first_meeting(p, q, self.contact, t) is None for w in walls)
+
+    def touched(self, p, q, until=Fraction(1)):
+        return [c.first_meeting(p, q, self.reading, until) is not None for c in self.checkpoints]
+
+    def collect(self, collected, touched):
+        if self.rules.get("checkpoints") == "any":
+            return collected | {i for i, hit in enumerate(touched) if hit}
+        while len(collected) < len(touched) and touched[len(collected)]:
+            collected = collected | {len(collected)}
+        return collected
+
+    def gate_change(self, p, q):
+        if not self.lap:
+            return 0
+        a, b = self.lap["gate"]
+        if Shape({"wall": [a, b]}).first_meeting(p, q) is None:
+            return 0
+        return (cross(a, b, q) >= 0) - (cross(a, b, p) >= 0)
+
+    def _judge(self, p, q):
+        """Legal; at the finish; checkpoints touched, and in time for the finish; gate change."""
+        legal, touched, rule = self.legal(p, q), self.touched(p, q), self.rules["finish"]
+        goals = [s for s in self.finish if not s.arrow or s.is_along_arrow(p, q)]
+        times = [t for s in goals if (t := s.first_meeting(p, q, self.reading)) is not None]
+        in_time = touched
+        if rule == "cross":
+            arrives = bool(times) and self.legal_until(p, q, min(times))
+            in_time = self.touched(p, q, min(times, default=Fraction(1)))
+        elif rule == "pass":
+            arrives = legal and bool(times)
+        else:
+            arrives = legal and any(s.holds(q) for s in goals) and (rule == "land" or p == q)
+        return legal, arrives, touched, in_time, self.gate_change(p, q)
+
+    def search(self):
+        """The fewest moves and the number of paths that take them; (None, 0) if there is none."""
+        speed, everything = tuple(self.data.get("start_speed", (0, 0))), len(self.checkpoints)
+        layer, wins = {}, 0
+        for start in {tuple(point) for point in self.data["start"]}:
+            collected = self.collect(frozenset(), self.touched(start, start))
+            layer[start, speed, collected, 0] = 1
+            ready = len(collected) == everything and (
+                self.rules["finish"] != "stop" or speed == (0, 0)
+            )
+            wins += ready and any(shape.holds(start) for shape in self.finish)
+        seen, moves, accelerations = set(layer), 0, self.accelerations()
+        count = self.lap.get("count", 1) if self.lap else 0
+        while layer and not wins:
+            following = {}
+            for ((p, v, collected, laps), ways), (ax, ay) in product(layer.items(), accelerations):
+                w = (v[0] + ax, v[1] + ay)
+                if max(map(abs, w)) > (self.rules.get("max_speed") or 10**9):
+                    continue
+                q = (p[0] + w[0], p[1] + w[1])
+                legal, arrives, touched, in_time, change = self.judge(p, q)
+                arrives = arrives or (legal and change == 1 and laps + 1 == count)
+                wins += ways * (arrives and len(self.collect(collected, in_time)) == everything)
+                state = q, w, self.collect(collected, touched), laps + change
+                if legal and abs(laps + change) <= count + 1 and state not in seen:
+                    following[state] = following.get(state, 0) + ways
+            seen.update(following)
+            layer, moves = following, moves + 1
+        return (moves, wins) if wins else (None, 0)
+
+
+def shortest(course):
+    """The fewest moves of a Course, or None if its finish is unreachable."""
+    return Game(course.to_data()).search()[0]
+
+
+def shortest_and_count(course):
+    return Game(course.to_data()).search()
