@@ -1,0 +1,202 @@
+"""Time `vectorrally solve` beside the C++ A*, as whole processes, and print a Markdown table.
+
+With no course, it measures the project's speed targets. Exits 1 if two answers contradict each
+other, and 0 otherwise, whether or not the targets are met.
+"""
+
+import argparse
+import json
+import shlex
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from vectorrally import Course, InputError, check, load
+from vectorrally._bench import peer
+from vectorrally._bench.families import family_course
+from vectorrally._bench.machine import describe, hardware
+from vectorrally._bench.process import Measured, measure
+from vectorrally._rally.formats.document import to_json
+
+TRACK = "../shared/tracks/racetrackgym/barto-big_scales/barto-big_scaled_10.track"
+IMPORTS = "import z3, pysmt.shortcuts"
+HEADINGS = ["course", "moves", "vectorrally (s)", "MB", "{peer} (s)", "MB", "{peer} / vectorrally"]
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Repeated runs of one command. A run that reaches a limit is not repeated."""
+
+    runs: list[Measured]
+    answers: list[dict]
+
+    @property
+    def solved(self) -> bool:
+        return all(answer["status"] in ("optimal", "unreachable") for answer in self.answers)
+
+    @property
+    def seconds(self) -> float:
+        times = [run.wall_seconds for run in self.runs]
+        return median(times) if self.solved else max(times)
+
+    @property
+    def megabytes(self) -> float:
+        return max(run.peak_mb for run in self.runs)
+
+    def cells(self) -> list[str]:
+        return [f"{'' if self.solved else '> '}{self.seconds:.3f}", f"{self.megabytes:.0f}"]
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    ours: Timing
+    theirs: Timing
+    contradiction: str | None
+
+    def cells(self) -> list[str]:
+        answer = min(
+            (*self.ours.answers, *self.theirs.answers),
+            key=lambda answer: -(inf if answer["lower_bound"] is None else answer["lower_bound"]),
+        )
+        moves = {"optimal": str(answer["moves"]), "unreachable": "unreachable"}.get(
+            answer["status"], f"≥ {answer['lower_bound']}"
+        )
+        ratio = f"{self.theirs.seconds / self.ours.seconds:.3g}"
+        if not self.ours.solved:
+            ratio = f"< {ratio}" if self.theirs.solved else "–"
+        elif not self.theirs.solved:
+            ratio = f"> {ratio}"
+        moves = f"**{self.contradiction}**" if self.contradiction else moves
+        return [self.name, moves, *self.ours.cells(), *self.theirs.cells(), ratio]
+
+
+class Stopwatch:
+    def __init__(self, arguments: argparse.Namespace, folder: Path) -> None:
+        self.arguments, self.folder = arguments, folder
+        self.rows: list[Row] = []
+
+    def time(self, command: list[str], read: Callable[[Measured], dict], timeout: float) -> Timing:
+        timing = Timing([], [])
+        while len(timing.runs) < self.arguments.runs and timing.solved:
+            run = measure(command, timeout=timeout, memory_mb=self.arguments.memory_limit)
+            if not run.limit and (run.code not in (0, 1, 3) or not run.output):
+                raise InputError(f"{shlex.join(command)}: {run.complaint}")
+            timing.runs.append(run)
+            timing.answers.append(read(run))
+        return timing
+
+    def compare(self, place: str, options: str = "") -> Row:
+        course, limit = load(place), self.arguments.timeout
+        print(f"timing {course.name} {options}", file=sys.stderr)
+        search = peer.command(self.arguments.peer, course, self.folder)
+        solve = [sys.executable, "-m", "vectorrally", "solve", place, "--json"]
+        solve += ["--timeout", str(limit), *shlex.split(f"{self.arguments.options} {options}")]
+        ours = self.time(solve, _read_result, limit + 5)
+        theirs = self.time(search, lambda run: peer.read_answer(run.output), limit)
+        if any(
+            answer.get("course", {}).get("hash", course.hash) != course.hash
+            for answer in ours.answers
+        ):
+            raise InputError("--options cannot change a rule; put it in the course file")
+        name = f"{course.name} `{options}`" if options else course.name
+        row = Row(name, ours, theirs, _contradiction(course, ours.answers + theirs.answers))
+        self.rows.append(row)
+        return row
+
+
+def _read_result(run: Measured) -> dict:
+    stopped = {"status": "unknown", "moves": None, "lower_bound": 0, "path": None}
+    return stopped if run.limit else json.loads(run.output)
+
+
+def _contradiction(course: Course, answers: list[dict]) -> str | None:
+    paths = [answer["path"] for answer in answers if answer["path"]]
+    for path in paths:
+        if fault := check(course, path).fault:
+            return f"ILLEGAL PATH: {fault}"
+    shortest = min((len(path) - 1 for path in paths), default=inf)
+    bound = max(inf if a["lower_bound"] is None else a["lower_bound"] for a in answers)
+    return f"DISAGREEMENT: {shortest} moves, but refuted" if shortest < bound else None
+
+
+def targets(watch: Stopwatch) -> tuple[list[list[str]], list[str]]:
+    """The rows of the table of targets, and the notes under it."""
+    table = []
+
+    def judge(row: Row, target: str, seconds: float, megabytes: float = inf) -> None:
+        met = row.ours.solved and row.ours.seconds <= seconds and row.ours.megabytes < megabytes
+        verdict = "yes" if met and not row.contradiction else "**no**"
+        table.append([*row.cells(), f"{target} ({seconds:.2f} s)", verdict])
+
+    x30 = watch.compare("paper-x30")
+    t = x30.theirs.seconds
+    judge(x30, "10 times faster, under 500 MB", t / 10, 500)
+    forests = ["forest-1000"]
+    for seed in (1, 2):
+        file = watch.folder / f"forest-{seed}.json"
+        file.write_text(to_json(family_course("forest", 1000, seed)))
+        forests.append(str(file))
+    for row in map(watch.compare, forests):
+        judge(row, "5 times faster", row.theirs.seconds / 5)
+    judge(watch.compare("paper-x100"), "3 T, under 2 GB", 3 * t, 2048)
+    imports = median(
+        measure([sys.executable, "-c", IMPORTS]).wall_seconds for _ in range(watch.arguments.runs)
+    )
+    paper = watch.compare("paper")
+    judge(paper, "3 times the imports", 3 * imports)
+    for row in map(watch.compare, ("slalom-16", "forest-200")):
+        judge(row, "3 times the peer, plus paper", 3 * row.theirs.seconds + paper.ours.seconds)
+    notes = [
+        f"T, the peer's time on paper-x30, is {t:.2f} s.",
+        f'The imports, `python -c "{IMPORTS}"`, take {imports:.2f} s.',
+    ]
+    track = Path(__file__).resolve().parents[2] / TRACK
+    if track.exists():
+        judge(watch.compare(str(track)), "T / 2", t / 2)
+    else:
+        notes.append(f"{track.stem} was skipped: it is a public track, and not at {TRACK}.")
+    judge(watch.compare("slalom-8", "--solver z3"), "T / 4", t / 4)
+    return table, notes
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("courses", nargs="*", metavar="COURSE", help="a file, or a built-in name")
+    add("--options", default="", help="more options for solve, as in --options='--solver z3'")
+    add("--runs", type=int, default=3, help="take the median of so many (default: 3)")
+    add("--peer", choices=peer.PEERS, default="astar")
+    add("--timeout", type=float, default=60, help="seconds for each run (default: 60)")
+    add("--memory-limit", type=int, default=8192, help="MB for each run (default: 8192)")
+    arguments = parser.parse_args()
+    if min(arguments.runs, arguments.timeout, arguments.memory_limit) <= 0:
+        parser.error("--runs, --timeout and --memory-limit must be above 0")
+
+    label = {"astar": "A\\*", "bfs": "BFS"}[arguments.peer]
+    headings = [heading.format(peer=label) for heading in HEADINGS]
+    with TemporaryDirectory() as folder:
+        watch = Stopwatch(arguments, Path(folder))
+        try:
+            if arguments.courses:
+                table, notes = [watch.compare(place).cells() for place in arguments.courses], []
+            else:
+                table, notes = targets(watch)
+                headings += ["target", "met"]
+        except InputError as error:
+            parser.exit(2, f"error: {error}\n")
+    for cells in (headings, ["---"] * len(headings), *table):
+        print("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
+    print(f"\nWhole processes, median of {arguments.runs}, on {describe(hardware())}.")
+    limits = f"{arguments.timeout:g} s or {arguments.memory_limit} MB"
+    print(f"A `>` marks a run that reached a limit: {limits}.")
+    print(*notes, sep="\n")
+    return int(any(row.contradiction for row in watch.rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Comparing solvers: suites, runs under hard limits, stored results, and reports."""
