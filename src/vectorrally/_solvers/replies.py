@@ -29,7 +29,7 @@ def read_values(reply: str, names: Sequence[str]) -> list[Value]:
     """The values in a reply to `get-value`."""
     try:
         model = {name.strip("|"): term for name, term in _expression(reply)}
-        return [_value(model[name]) for name in names]
+        return [read_value(model[name]) for name in names]
     except (ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError, RecursionError):
         raise GaveUpError(f"the solver's model cannot be read: {brief(reply)}") from None
 
@@ -48,7 +48,7 @@ def _expression(text: str) -> Any:
     return expression
 
 
-def _value(term: Any) -> Value:
+def read_value(term: Any) -> Value:
     match term:
         case "true" | "false":
             return bool(term == "true")
@@ -61,9 +61,9 @@ def _value(term: Any) -> Value:
         case ["_", digits, width]:
             return _signed(int(digits.removeprefix("bv")), int(width))
         case ["-", operand]:
-            return -_value(operand)
+            return -read_value(operand)
         case ["/", numerator, denominator]:
-            return Fraction(_value(numerator), _value(denominator))
+            return Fraction(read_value(numerator), read_value(denominator))
     raise ValueError(term)
 
 

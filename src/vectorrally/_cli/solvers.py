@@ -1,0 +1,57 @@
+"""`vectorrally solvers`."""
+
+import json as json_module
+from typing import Any
+
+from vectorrally._cli import options
+from vectorrally._rally.encodings.registry import ENCODINGS
+from vectorrally._solve.plan import AUTO, encodings_of
+from vectorrally._solvers.backend import Backend
+from vectorrally._solvers.registry import BACKENDS
+from vectorrally._version import __version__
+
+_BUILT_IN = {
+    AUTO: "several engines side by side; the default",
+    "search": "explicit search, pruned by distance bounds",
+    "sweep": "explicit search, breadth first",
+}
+
+
+def command(json: options.Json = False) -> None:
+    """List the solvers, with their versions and encodings, and how to get those that are missing.
+
+    Example: vectorrally solvers --json
+    """
+    solvers = [*map(_built_in, _BUILT_IN), *map(_packaged, BACKENDS.values())]
+    if json:
+        encodings = [{"name": name, **entry._asdict()} for name, entry in ENCODINGS.items()]
+        print(json_module.dumps({"format": 1, "solvers": solvers, "encodings": encodings}))
+        return
+    print(f"{'solver':<13}{'version':<13}encodings (default first)")
+    for solver in solvers:
+        remark = solver["install"] or ", ".join(solver["encodings"]) or f"none: {solver['summary']}"
+        print(f"{solver['name']:<13}{solver['version'] or 'missing':<12} {remark}")
+    print("\nSAT solvers show the version of PySAT, which holds them.")
+    print("For a program of your own, use --solver-cmd 'NAME=./program {file}'.\n")
+    print(f"{'encoding':<13}{'logic':<13}what it is")
+    for name, entry in ENCODINGS.items():
+        print(f"{name:<13}{entry.logic:<13}{entry.summary}")
+
+
+def _built_in(name: str) -> dict[str, Any]:
+    return _entry(name, __version__, []) | {"summary": _BUILT_IN[name]}
+
+
+def _packaged(backend: Backend) -> dict[str, Any]:
+    entry = _entry(backend.name, backend.version(), encodings_of(backend))
+    return entry if entry["installed"] else entry | {"install": backend.install}
+
+
+def _entry(name: str, version: str | None, encodings: list[str]) -> dict[str, Any]:
+    return {
+        "name": name,
+        "installed": version is not None,
+        "version": version,
+        "encodings": encodings,
+        "install": None,
+    }
