@@ -65,7 +65,7 @@ def listed() -> list[Builtin]:
         _forest(200, moves=35),
         _forest(1000, moves=69),
         Builtin("sealed", "A wall cuts off the finish", _sealed, "unreachable", _SEARCH),
-        Builtin("tour", "Three checkpoints among shapes of every kind", _tour, None, _SEARCH),
+        Builtin("tour", "Three checkpoints among shapes of every kind", _tour, 19, _SEARCH),
     ]
 
 

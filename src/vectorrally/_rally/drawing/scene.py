@@ -1,7 +1,6 @@
 """A course and a path on Matplotlib axes. Floats are for the eye only, and decide nothing."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from math import dist
 from typing import Any
 
@@ -13,7 +12,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from vectorrally._rally.course import Course
-from vectorrally._rally.drawing import outlines
+from vectorrally._rally.drawing import numbers, outlines
 from vectorrally._rally.polygons import Point
 from vectorrally._rally.shapes import ARROWS, Cells, Shape
 
@@ -21,8 +20,8 @@ ROAD, OUTSIDE, LATTICE, INK = "#fcfbf7", "#ffffff", "#dbe3ea", "#2b3440"
 OBSTACLE, START, FINISH, CHECKPOINT, PATH = "#5d6b7c", "#1f6fd0", "#1a9560", "#e0a020", "#d1392e"
 MAX_LATTICE = 90  # lines along the longer side
 MAX_VECTOR_SHAPES = 5_000  # more than this are a bitmap, even in an SVG
-MAX_LABELS = 45
-MAX_ARROWS = 400
+BATCH = 5_000  # outlines or points in one path; the rasteriser overflows on far longer ones
+MAX_ARROWS = 400  # blocks of arrow cells that are marked, for each direction
 HALO = [withStroke(linewidth=2.2, foreground="white")]
 
 
@@ -52,7 +51,7 @@ def draw(axes: Axes, course: Course, path: Sequence[Point] | None) -> None:
     axes.plot(xs, ys, "o", color=START, markersize=size, mew=0, zorder=2.1, rasterized=crowded)
     if path:
         _moves(axes, path, unit)
-        _move_numbers(axes, path, unit)
+        _move_numbers(axes, course, path, unit)
 
 
 def _board(axes: Axes, course: Course) -> None:
@@ -79,17 +78,19 @@ def _board(axes: Axes, course: Course) -> None:
 
 
 def _shapes(axes: Axes, shapes: Sequence[Shape], colour: str, unit: float, **style: Any) -> None:
-    """One artist for all the areas and one for all the lines, however many shapes there are."""
+    """Draw many shapes with few artists."""
     style["rasterized"] = len(shapes) > MAX_VECTOR_SHAPES
     areas, lines = outlines.split(shapes)
-    if areas:
-        patch = PathPatch(outlines.union(areas), facecolor=colour, linewidth=0, **style)
+    for first in range(0, len(areas), BATCH):
+        union = outlines.union(areas[first : first + BATCH])
+        patch = PathPatch(union, facecolor=colour, linewidth=0, **style)
         axes.add_artist(patch)  # add_patch would measure every segment
     style["alpha"] = None
     width = 2.2 if colour == OBSTACLE else 4.5
     if lines:
+        parts = [line[i : i + BATCH + 1] for line in lines for i in range(0, len(line), BATCH)]
         strokes = LineCollection(
-            lines, colors=colour, linewidths=width, capstyle="round", joinstyle="round", **style
+            parts, colors=colour, linewidths=width, capstyle="round", joinstyle="round", **style
         )
         axes.add_collection(strokes, autolim=False)
     # A point, or a target too small to see at this scale, is shown as a dot.
@@ -140,39 +141,15 @@ def _moves(axes: Axes, path: Sequence[Point], unit: float) -> None:
 
 
 def _arrows(axes: Axes, tails: Any, steps: Any, colour: str, width: float, zorder: float) -> None:
-    scale: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "inches"}
-    head = {"headwidth": 4.2, "headlength": 5, "headaxislength": 4.4}
-    axes.quiver(*tails.T, *steps.T, color=colour, width=width / 72, zorder=zorder, **scale, **head)
+    style: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "inches"}
+    style |= {"headwidth": 4.2, "headlength": 5, "headaxislength": 4.4}
+    axes.quiver(*tails.T, *steps.T, color=colour, width=width / 72, zorder=zorder, **style)
 
 
-def _move_numbers(axes: Axes, path: Sequence[Point], unit: float) -> None:
-    """Number the end of each move, on the outside of its bend, where there is room."""
-    last = len(path) - 1
-    every = next(n * 10**e for e in range(9) for n in (1, 2, 5) if last <= MAX_LABELS * n * 10**e)
-    taken: list[Any] = []
-    for number in (last, *range(every, last, every)) if last else ():
-        first = number
-        while first > 1 and number - first < 2 and path[first - 1] == path[number]:
-            first -= 1  # moves that stand still share a label
-        text = ", ".join(map(str, range(first, number + 1)))
-        if number < last and path[number + 1] == path[number] and every == 1:
-            continue
-        away = _outside_of_bend(path[first - 1 : first + 1], path[number : number + 2])
-        spot = np.array(path[number]) * unit + away * (6 + 2.4 * len(text), 9)
-        if all(dist(spot, other) > 12 for other in taken):
-            taken.append(spot)
-            _label(axes, text, spot / unit, color=PATH, path_effects=HALO, zorder=3)
-
-
-def _outside_of_bend(*moves: Sequence[Point]) -> Any:
-    """A unit vector away from the move that arrives and the move that leaves."""
-    steps = [np.subtract(b, a) / dist(a, b) for move in moves for a, b in pairwise(move) if a != b]
-    if not steps:
-        return np.array([0.0, 1.0])
-    away = steps[0] - steps[-1]
-    if np.hypot(*away) < 1e-6:
-        away = np.array([-steps[0][1], steps[0][0]])
-    return away / np.hypot(*away)
+def _move_numbers(axes: Axes, course: Course, path: Sequence[Point], unit: float) -> None:
+    lines = [course.lap.gate] if course.lap else outlines.split(course.finish[:20])[1]
+    for text, centre in numbers.place(path, lines, unit):
+        _label(axes, text, centre, color=PATH, path_effects=HALO, zorder=3)
 
 
 def _label(axes: Axes, text: str, place: Any, **style: Any) -> None:

@@ -11,10 +11,14 @@ from vectorrally._files import parse_document
 from vectorrally._rally.course import KEYS, Course
 from vectorrally._rally.formats.source import Reading, Source
 
-# A line that opens an object, a list of them or a table, or that gives a key its value.
+# The start of a line that no grid would have.
 _SIGN = re.compile(
-    r"""^[ \t]*(\{[ \t]*($|["'}]|\w\w)|\[[ \t]*([\[{]|\w\w+\])|["']?[\w.-]{2,}["']?[ \t]*=)""",
-    re.MULTILINE,
+    r"""^[ \t]*+(
+        \{[ \t]*+($|["'}]|\w\w)                        # an object
+        | \[[ \t]*+([\[{]|\w{3,}+\])                   # a list of lists or objects, or a table
+        | ["']?\w{3}[\w.-]*+["']?[ \t]*+=[ \t]*+[\[{"'0-9]  # a key with its value
+    )""",
+    re.MULTILINE | re.VERBOSE,
 )
 
 

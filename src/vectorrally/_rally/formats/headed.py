@@ -10,7 +10,7 @@ from vectorrally._rally.formats.families import BARTO, JHU, MDPLIB, ZMDP, Family
 from vectorrally._rally.formats.rows import declared_rows, even_rows
 from vectorrally._rally.formats.source import MAX_SIDE, Line, Reading, Source, check_size
 
-_NUMBER = r"([-+]?[0-9]+(?:\.[0-9]*)?)"
+_NUMBER = r"([-+]?[0-9]++(?:\.[0-9]*+)?)"
 
 
 def read_barto(source: Source) -> Reading | None:
@@ -39,7 +39,7 @@ def read_mdplib(source: Source) -> Reading | None:
 
 def read_jhu(source: Source) -> Reading | None:
     """`ROWS,COLS`. A spreadsheet may have put separators between the cells, and after the size."""
-    if not (found := _find(source, rf"{_NUMBER}[ \t]*([,;]|\t)[ \t]*{_NUMBER}[,;\s]*")):
+    if not (found := _find(source, rf"{_NUMBER} *+([,;\t])\s*+{_NUMBER}[,;\s]*")):
         return None
     index, size = found
     with at(JHU.place):
@@ -49,7 +49,7 @@ def read_jhu(source: Source) -> Reading | None:
 
 def read_zmdp(source: Source) -> Reading | None:
     """`key value` lines, which tune a model of chance and are not needed, then a line of dashes."""
-    if not (found := _find(source, r"-+(?:\s*#.*)?")):
+    if not (found := _find(source, r"-++(?:\s*#.*)?")):
         return None
     header, body = source.lines[: found[0]], source.lines[found[0] + 1 :]
     header = [line for line in _without_comments(header) if line.text.strip()]
