@@ -8,6 +8,7 @@ from vectorrally._errors import InputError, InternalError
 from vectorrally._rally.course import Course
 from vectorrally._rally.formats import load
 from vectorrally._solve.check import check
+from vectorrally._solve.count import count
 from vectorrally._solve.result import Result
 from vectorrally._solve.solve import solve
 from vectorrally._version import __version__
@@ -19,6 +20,7 @@ __all__ = [
     "Result",
     "__version__",
     "check",
+    "count",
     "load",
     "solve",
 ]

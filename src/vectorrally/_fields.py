@@ -58,3 +58,16 @@ def choice(value: Any, known: Iterable[str], kind: str = "value") -> str:
     if not isinstance(value, str) or value.lower() not in choices:
         raise unknown(kind, value, choices)
     return value.lower()
+
+
+def one_line(value: Any) -> str:
+    if not isinstance(value, str) or len(value) > 1000 or not value.isprintable():
+        raise InputError("expected one line of text, of at most 1,000 characters")
+    return value
+
+
+def format_version(value: Any, newest: int) -> int:
+    version = whole(value, 1, 10**6)
+    if version > newest:
+        raise InputError(f"version {version} needs a newer vectorrally")
+    return version

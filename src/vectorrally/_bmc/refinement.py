@@ -14,8 +14,8 @@ from vectorrally._bmc.cuts import Cut, Range
 
 Value = bool | int | Fraction
 State = Mapping[str, Value]
-# For each time before k, ranges that hold on any run of at most k steps while it is still short
-# of its goal. None says that no such run exists.
+# For each time up to k, ranges that hold on any run of at most k steps, until it ends. None says
+# that no such run exists.
 Windows = Sequence[Sequence[Range]] | None
 
 

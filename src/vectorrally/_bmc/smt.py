@@ -1,10 +1,10 @@
 """An unrolled transition system in an SMT solver, grown one step at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from vectorrally._bmc.backends import SmtSolver
 from vectorrally._bmc.checker import Effort, GaveUpError
-from vectorrally._bmc.cuts import Cut
+from vectorrally._bmc.cuts import Cut, Range
 from vectorrally._bmc.refinement import State, Windows
 from vectorrally._bmc.system import TransitionSystem
 from vectorrally._bmc.unroller import Unroller, at_time, conjunction, done
@@ -48,38 +48,35 @@ class SmtRelaxation:
     def _prepare(self, k: int) -> SmtSolver:
         if self.solver and k == self.bound:
             return self.solver
-        unroller, commands = self.unroller, []
+        unroller, commands, windows = self.unroller, [], self.windows(k)
         # Steps beyond k would forbid a run that ends in a dead end, so going back starts afresh.
-        if not self.solver or self.fresh or k < self.depth:
+        if not self.solver or self.fresh or k < (self.bound or 0):
             self.solver, self.depth = self.new_solver(), 0
             self.effort.variables = self.effort.clauses = 0
             commands += [f"(set-logic {unroller.logic()})\n", unroller.declare(0)]
             commands += [unroller.start(), unroller.goal(0)]
-        for time in range(self.depth, k):
+        while windows is not None and (time := self.depth) < k:
             commands += [unroller.declare(time + 1), unroller.step(time), unroller.goal(time + 1)]
             commands.append(self.cuts.format(time, time + 1))
+            self.depth += 1
         query = self._query(k)
         commands.append(f"(declare-fun {query} () Bool)\n")
-        commands += [f"(assert (=> {query} {lemma}))\n" for lemma in (done(k), *self._lemmas(k))]
+        for lemma in ["false"] if windows is None else [done(k), *self._inside(windows)]:
+            commands.append(f"(assert (=> {query} {lemma}))\n")
         if self.fresh:
             commands.append(f"(assert {query})\n")
         self._send(self.solver, commands)
-        self.depth = self.bound = k
+        self.bound = k
         return self.solver
 
     def _query(self, k: int) -> str:
         return at_time("run.within", k)
 
-    def _lemmas(self, k: int) -> list[str]:
-        windows = self.windows(k)
-        if windows is None:
-            return ["false"]
-        lemmas = []
+    def _inside(self, windows: Sequence[Sequence[Range]]) -> Iterator[str]:
         for time, window in enumerate(windows):
-            limits = (limit for span in window for limit in self.unroller.limits(span))
-            inside = conjunction(limits).format(time)
-            lemmas.append(inside if self.system.can_wait else f"(or {done(time)} {inside})")
-        return lemmas
+            if limits := [limit for span in window for limit in self.unroller.limits(span)]:
+                inside = conjunction(limits).format(time)
+                yield inside if self.system.can_wait else f"(or {done(time)} {inside})"
 
     def _send(self, solver: SmtSolver, commands: list[str]) -> None:
         text = "".join(commands)
@@ -89,6 +86,8 @@ class SmtRelaxation:
 
     def _states(self, solver: SmtSolver, k: int) -> list[State]:
         """Each state up to the goal, with the inputs of the step that leaves it."""
+        if self.depth < k:
+            raise GaveUpError("the solver calls a plain contradiction satisfiable")
         if not self.system.can_wait:
             finished = solver.values([done(time) for time in range(k + 1)])
             if True not in finished:

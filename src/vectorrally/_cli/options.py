@@ -2,13 +2,11 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from functools import wraps
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from vectorrally._errors import InputError, brief
-from vectorrally._rally.course import Course
 from vectorrally._rally.formats import load
 from vectorrally._rally.rules import CHOICES
 
@@ -40,8 +38,7 @@ def _rule(name: str, meaning: str) -> Any:
     return Option(metavar="|".join(CHOICES[name]), help=meaning)
 
 
-def _load_course(
-    course: Annotated[str, Argument(metavar="COURSE", help="A file, or a built-in name.")],
+def _load_keywords(
     contact: Annotated[str | None, _rule("contact", "What counts as a crash.")] = None,
     finish: Annotated[str | None, _rule("finish", "What counts as finishing.")] = None,
     acceleration: Annotated[str | None, _rule("acceleration", "How it is measured.")] = None,
@@ -55,7 +52,8 @@ def _load_course(
         list[str] | None, Option(metavar="CHAR=MEANING", help="Give a grid character a meaning.")
     ] = None,
     road: Annotated[str | None, Option(metavar="light|dark", help="An image's road.")] = None,
-) -> Course:
+) -> dict[str, Any]:
+    """The keywords for `load` that were given as options."""
     changes = {
         "contact": contact,
         "finish": finish,
@@ -64,9 +62,10 @@ def _load_course(
         "max_speed": max_speed and _number(max_speed),
         "checkpoints": checkpoints,
         "start_speed": start_speed and [_number(n) for n in start_speed.strip("()[]").split(",")],
+        "legend": pairs("--legend", legend) or None,
+        "road": road,
     }
-    given: dict[str, Any] = {name: value for name, value in changes.items() if value is not None}
-    return load(course, legend=pairs("--legend", legend) or None, road=road, **given)
+    return {name: value for name, value in changes.items() if value is not None}
 
 
 def _number(text: str) -> int | str:
@@ -77,17 +76,38 @@ def _number(text: str) -> int | str:
         return text
 
 
-def takes_course(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command's first parameter the loaded COURSE, and add an option for every rule."""
-    argument, *rules = inspect.signature(_load_course).parameters.values()
+def takes_rules(command: Callable[..., None]) -> Callable[..., None]:
+    """Add an option for every rule. The command's first parameter gets the keywords for `load`."""
     _, *own = inspect.signature(command).parameters.values()
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (argument, *own, *rules)]
+    rules = inspect.signature(_load_keywords).parameters
 
-    @wraps(command)
-    def with_course(**given: Any) -> None:
-        course = _load_course(**{p.name: given.pop(p.name) for p in (argument, *rules)})
-        command(course, **given)
+    def with_rules(**given: Any) -> None:
+        command(_load_keywords(**{name: given.pop(name) for name in rules}), **given)
 
-    with_course.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_course.__annotations__ = {p.name: p.annotation for p in parameters}
-    return with_course
+    return _signed(with_rules, command, [*own, *rules.values()])
+
+
+def takes_course(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the argument COURSE and the rule options. The first parameter gets the loaded course."""
+
+    def with_course(
+        keywords: dict[str, Any],
+        course: Annotated[str, Argument(metavar="COURSE", help="A file, or a built-in name.")],
+        **given: Any,
+    ) -> None:
+        command(load(course, **keywords), **given)
+
+    keywords, course, _ = inspect.signature(with_course).parameters.values()
+    _, *own = inspect.signature(command).parameters.values()
+    return takes_rules(_signed(with_course, command, [keywords, course, *own]))
+
+
+def _signed(
+    wrapper: Callable[..., None], command: Callable[..., None], parameters: list[inspect.Parameter]
+) -> Callable[..., None]:
+    """The wrapper, showing Typer these parameters and the command's help."""
+    signature = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])
+    wrapper.__signature__ = signature  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
+    wrapper.__doc__ = command.__doc__
+    return wrapper

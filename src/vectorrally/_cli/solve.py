@@ -32,6 +32,7 @@ def command(
     seed: options.Seed = 0,
     jobs: Annotated[int | None, Option(metavar="N", help="Engines at once, for auto.")] = None,
     fresh: options.Fresh = False,
+    lemmas: Annotated[bool, Option(help="Give cuts and order the bounds of each axis.")] = True,
     solver_option: options.SolverOption = None,
     solver_cmd: options.SolverCmd = None,
     resume: Annotated[
@@ -64,6 +65,7 @@ def command(
             seed=seed,
             jobs=jobs,
             fresh=fresh,
+            lemmas=lemmas,
             solver_options=options.pairs("--solver-option", solver_option),
             solver_cmd=solver_cmd,
             resume=resume,

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from vectorrally._errors import InputError
-from vectorrally._fields import at, items, table, whole
+from vectorrally._fields import at, format_version, items, one_line, table
 from vectorrally._rally.moves import Move
 from vectorrally._rally.polygons import Point
 from vectorrally._rally.referee import Referee
@@ -56,8 +56,8 @@ class Course:
             if key not in given:
                 raise InputError(f"the key {key!r} is missing")
         readers: dict[str, tuple[Any, Any]] = {
-            "format": (_read_format, FORMAT),
-            "name": (_read_name, "course"),
+            "format": (lambda version: format_version(version, FORMAT), FORMAT),
+            "name": (one_line, "course"),
             "bounds": (read_rectangle, None),
             "start": (_read_starts, None),
             "start_speed": (read_point, (0, 0)),
@@ -141,19 +141,6 @@ def with_changes(keys: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[st
         rules |= table(vars(replaced) if isinstance(replaced, Rules) else replaced, RULE_NAMES)
     data |= {key: value for key, value in changes.items() if key not in ruled}
     return {**data, "rules": rules | ruled}
-
-
-def _read_format(value: Any) -> int:
-    version = whole(value, 1, 10**6)
-    if version > FORMAT:
-        raise InputError(f"version {version} needs a newer vectorrally")
-    return version
-
-
-def _read_name(value: Any) -> str:
-    if not isinstance(value, str) or len(value) > 1000 or not value.isprintable():
-        raise InputError("expected one line of text, of at most 1,000 characters")
-    return value
 
 
 def _read_starts(value: Any) -> tuple[Point, ...]:

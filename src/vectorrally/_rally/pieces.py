@@ -69,6 +69,11 @@ class Convex(Piece):
     def rectangle(cls, x1: int, y1: int, x2: int, y2: int, *, closed: bool = True) -> "Convex":
         return cls([(x1, y1), (x2, y1), (x2, y2), (x1, y2)], closed=closed)
 
+    @property
+    def is_upright(self) -> bool:
+        """Whether it is a rectangle with sides along the axes, flat ones included."""
+        return len(self.sides) == 4
+
     def meets(self, move: Move) -> Truth:
         """They meet unless a side of the piece, or the line of the move, separates them."""
         x, y, vx, vy, part, whole = move

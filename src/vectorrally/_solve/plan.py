@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from time import perf_counter
 
 from vectorrally._bmc.checker import Checker
 from vectorrally._bmc.driver import Report
@@ -11,7 +12,6 @@ from vectorrally._errors import InputError, unknown
 from vectorrally._rally.course import Course
 from vectorrally._rally.encodings.registry import ENCODINGS, encoding_class
 from vectorrally._solvers.backend import DIMACS, Backend, Settings
-from vectorrally._solvers.race import Engine, Limits
 from vectorrally._solvers.registry import BACKENDS, find_backend
 
 AUTO = "auto"
@@ -29,6 +29,7 @@ class Choice:
     fresh: bool = False
     options: Mapping[str, str] = field(default_factory=dict)
     command: str | None = None
+    lemmas: bool = True
 
     @property
     def backend(self) -> Backend:
@@ -73,29 +74,21 @@ def settle(choice: Choice) -> Choice:
 
 def checker_maker(course: Course, choice: Choice) -> Callable[[Tell], Checker]:
     """Imports and checks what a named solver needs, and gives the maker of its checker."""
+    from vectorrally._rally.explicit.lemmas import Lemmas
     from vectorrally._rally.judge import RallyJudge
-    from vectorrally._rally.windows import Lemmas
 
     assert choice.encoding
     entry = ENCODINGS[choice.encoding]
     new_solver = choice.backend.prepare(Settings(choice.seed, choice.options))
-    relax: Callable[..., Relaxation]
-    if entry.logic == DIMACS:
-        from vectorrally._rally.encodings.order import OrderRelaxation
-
-        relax = partial(OrderRelaxation, course)
-    else:
-        from vectorrally._bmc.smt import SmtRelaxation
-
-        encoding = encoding_class(choice.encoding)(course)
-
-        def relax(*arguments: object, **keywords: object) -> Relaxation:
-            return SmtRelaxation(encoding.system(), *arguments, **keywords)  # type: ignore[arg-type]
+    relax = _relaxation_maker(course, choice.encoding)
 
     def make(tell: Tell) -> Checker:
+        began = perf_counter()
         # A complete encoding is left as it is written, so that it can be studied and compared.
-        lemmas = {} if entry.complete else {"windows": Lemmas(course).windows}
+        helped = choice.lemmas and not entry.complete
+        lemmas = {"windows": Lemmas(course).windows} if helped else {}
         relaxation = relax(new_solver, fresh=choice.fresh, **lemmas)
+        relaxation.effort.encode_seconds = perf_counter() - began
 
         def watch(lesson: Round) -> None:
             tell(Report(lesson.k, None, 0.0, replace(relaxation.effort)))
@@ -105,7 +98,12 @@ def checker_maker(course: Course, choice: Choice) -> Callable[[Tell], Checker]:
     return make
 
 
-def named_engine(course: Course, choice: Choice, limits: Limits) -> Engine:
-    return Engine.driving(
-        choice.label, checker_maker(course, choice), choice.strategy, limits.max_steps
-    )
+def _relaxation_maker(course: Course, name: str) -> Callable[..., Relaxation]:
+    if ENCODINGS[name].logic == DIMACS:
+        from vectorrally._rally.encodings.order import OrderRelaxation
+
+        return partial(OrderRelaxation, course)
+    from vectorrally._bmc.smt import SmtRelaxation
+
+    encoding = encoding_class(name)(course)
+    return lambda new_solver, **keywords: SmtRelaxation(encoding.system(), new_solver, **keywords)

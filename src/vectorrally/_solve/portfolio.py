@@ -1,13 +1,100 @@
 """Which engines run for a choice of solver, and in what order."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from math import inf, isqrt
 
+from vectorrally._bmc.checker import Checker, Effort
+from vectorrally._bmc.driver import Bounds, Report
+from vectorrally._errors import InputError
 from vectorrally._rally.course import Course
-from vectorrally._solve.plan import AUTO, Choice, named_engine
+from vectorrally._solve.plan import AUTO, EXPLICIT, SCREEN, Choice, Tell, checker_maker
 from vectorrally._solvers.race import Engine, Limits
+
+_HEAD_START = 0.4  # seconds, in which the first engine settles most courses alone
 
 
 def engines_for(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
     if choice.solver == AUTO:
-        choice = replace(choice, solver="z3", encoding="cuts")
-    return [named_engine(course, choice, limits)]
+        return _portfolio(course, choice, limits)
+    if choice.solver in EXPLICIT:
+        maker = _explicit(course, choice.solver, limits)
+    else:
+        maker = checker_maker(course, choice)
+    named = Engine.driving(choice.label, maker, choice.strategy, limits.max_steps)
+    suspicious = _suspiciously_long(course)
+    exhaustion = replace(
+        _screen(course, limits, "exhaustion_engine"),
+        due=lambda outcome: outcome.run is None and outcome.lower_bound > suspicious,
+    )
+    # The screen runs alone, so that its time can be told apart from the solver's.
+    return [replace(_screen(course, limits), head_start=inf), named, exhaustion]
+
+
+def _portfolio(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
+    from vectorrally._rally.explicit.sweep import beyond_sweep
+
+    def solver(name: str, encoding: str) -> Engine:
+        named = replace(choice, solver=name, encoding=encoding)
+        return Engine.driving(
+            named.label,
+            lambda tell: checker_maker(course, named)(tell),  # imported only if it gets its turn
+            choice.strategy,
+            limits.max_steps,
+        )
+
+    def explicit(name: str, max_steps: int | None) -> Engine:
+        return Engine.driving(name, _explicit(course, name, limits), max_steps=max_steps)
+
+    symbolic = [solver("z3", "cuts"), solver("cadical", "order")]
+    if course.on_grid:  # many small walls suit a SAT solver
+        symbolic.reverse()
+    first, last = explicit("search", limits.max_steps), []
+    if not beyond_sweep(course):
+        # The sweep cannot exhaust a course, so in the end it makes way for the search.
+        patience = min(n for n in (_suspiciously_long(course), limits.max_steps) if n is not None)
+        first, last = explicit("sweep", patience), [first]
+    quick = [_screen(course, limits), _scout(course, limits)]
+    if limits.jobs == 1:
+        opening = [*quick[: 2 if limits.timeout else 1], first]
+        return [*opening, *last, *symbolic]
+    return [replace(first, head_start=_HEAD_START), *quick, symbolic[0], *last, symbolic[1]]
+
+
+def _explicit(course: Course, name: str, limits: Limits) -> Callable[[Tell], Checker]:
+    from vectorrally._rally.explicit.search import Search
+    from vectorrally._rally.explicit.sweep import Sweep, beyond_sweep
+
+    if name == "sweep" and (feature := beyond_sweep(course)):
+        raise InputError(f"sweep cannot handle {feature}; use search, z3 or cadical")
+    return lambda tell: (Sweep if name == "sweep" else Search)(course, limits.memory)
+
+
+def _scout(course: Course, limits: Limits) -> Engine:
+    def work(bounds: Bounds, tell: Tell) -> None:
+        from vectorrally._rally.explicit.scout import scout
+
+        def longest() -> int | None:
+            return limits.max_steps if bounds.upper is None else bounds.upper - 1
+
+        for run in scout(course, longest):
+            tell(Report(run.steps, run, 0.0, Effort()))
+
+    return Engine("scout", work)
+
+
+def _screen(course: Course, limits: Limits, maker: str = "screen_engine") -> Engine:
+    def work(bounds: Bounds, tell: Tell) -> None:
+        try:
+            from vectorrally._solve import screen
+        except ImportError:
+            return
+        getattr(screen, maker)(course, limits).work(bounds, tell)
+
+    return Engine(SCREEN if maker == "screen_engine" else "exhaustion", work)
+
+
+def _suspiciously_long(course: Course) -> int:
+    """A bound that few races on a course of this size reach. It steers effort, and proves nothing."""
+    bounds = course.bounds
+    return 10 * isqrt(bounds.x2 - bounds.x1 + bounds.y2 - bounds.y1) + 20

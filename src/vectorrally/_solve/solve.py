@@ -21,6 +21,7 @@ from vectorrally._solve.report import result_of
 from vectorrally._solve.result import Result
 from vectorrally._solve.resume import RESUMED, resumed
 from vectorrally._solve.stored import Resumable
+from vectorrally._solvers.backend import option_texts
 from vectorrally._solvers.race import Limits, race
 
 Watch = Callable[[Outcome], None]
@@ -38,6 +39,7 @@ def solve(
     seed: int = 0,
     jobs: int | None = None,
     fresh: bool = False,
+    lemmas: bool = True,
     solver_options: Mapping[str, object] | None = None,
     solver_cmd: str | None = None,
     resume: Resumable | None = None,
@@ -54,12 +56,12 @@ def solve(
         raise InputError("solve takes a Course; get one from vectorrally.load")
     with at("seed"):
         seed = whole(seed, 0, 2**31 - 1)
-    options = {key: option_text(value) for key, value in (solver_options or {}).items()}
+    options = option_texts(solver_options)
     strategy = choice(strategy, STRATEGIES, "strategy")
-    chosen = settle(Choice(solver, encoding, strategy, seed, fresh, options, solver_cmd))
+    chosen = settle(Choice(solver, encoding, strategy, seed, fresh, options, solver_cmd, lemmas))
     limits = Limits(timeout, max_moves, memory_limit, os.cpu_count() or 1 if jobs is None else jobs)
     if chosen.solver != AUTO:
-        limits = replace(limits, jobs=1)
+        limits = replace(limits, jobs=2)  # the solver, and late in a hopeless race an exhaustion
     referee = Referee(course)
     known, warnings = (Outcome(), []) if resume is None else resumed(referee, resume, max_moves)
     trusted = known.lower_bound or None
@@ -89,7 +91,3 @@ def solve(
     result = result_of(course, chosen, outcome, monotonic() - began, warnings)
     relied_on = trusted if outcome.bound_by == RESUMED else None
     return replace(result, trusted_bound=relied_on, certificate=written)
-
-
-def option_text(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)

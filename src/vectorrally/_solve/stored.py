@@ -10,7 +10,7 @@ from pathlib import Path as FilePath
 from typing import Any
 
 from vectorrally._errors import InputError, brief
-from vectorrally._fields import at, items, whole
+from vectorrally._fields import at, format_version, items, whole
 from vectorrally._files import parse_json, read_text
 from vectorrally._rally.course import Course
 from vectorrally._rally.polygons import Point
@@ -73,8 +73,7 @@ def _from_text(text: str) -> Stored:
 
 def _from_result(data: Mapping[str, Any]) -> Stored:
     with at("format"):
-        if whole(data.get("format", FORMAT), 1, 10**6) > FORMAT:
-            raise InputError(f"version {data['format']} needs a newer vectorrally")
+        format_version(data.get("format", FORMAT), FORMAT)
     if "path" not in data:
         raise InputError("the key 'path' is missing, so this is not a result")
     with at("path"):

@@ -23,3 +23,11 @@ class Backend:
     prepare: Callable[[Settings], Callable[[], Any]]
     version: Callable[[], str | None]  # None when it is not installed
     install: str = ""  # how to get it
+
+
+def option_texts(options: Mapping[str, object] | None) -> dict[str, str]:
+    """Solver options as they are written on a command line."""
+    pairs = (options or {}).items()
+    return {
+        key: str(value).lower() if isinstance(value, bool) else str(value) for key, value in pairs
+    }

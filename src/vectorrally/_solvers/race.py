@@ -46,11 +46,13 @@ class Engine:
     """`work` runs in a process of its own, and passes its reports to the function it is given.
 
     For `head_start` seconds no later engine begins, so that an easy problem pays for only one.
+    An engine waits, and holds up those after it, until `due` is true.
     """
 
     name: str
     work: Callable[[Bounds, Callable[[Report], None]], None]
     head_start: float = 0.0
+    due: Callable[[Outcome], bool] = lambda outcome: True
 
     @classmethod
     def driving(
@@ -131,11 +133,11 @@ class _Race:
             outcome.limit = f"max-moves of {limits.max_steps} reached"
         elif monotonic() >= self.deadline:
             outcome.limit = f"timeout after {limits.timeout:g} s"
-        return outcome.limit is None and bool(self.running or self.waiting)
+        return outcome.limit is None and (bool(self.running) or self._next_is_due())
 
     def launch(self) -> None:
         has_room = len(self.running) < self.limits.jobs and monotonic() >= self.next_launch
-        if not self.waiting or (self.running and not has_room):
+        if not self._next_is_due() or (self.running and not has_room):
             return
         engine = self.waiting.pop(0)
 
@@ -163,7 +165,11 @@ class _Race:
     def retire(self, name: str) -> int:
         worker, began = self.running.pop(name)
         self.outcome.seconds[name] = monotonic() - began
+        self.next_launch = monotonic()
         return worker.stop()
+
+    def _next_is_due(self) -> bool:
+        return bool(self.waiting) and self.waiting[0].due(self.outcome)
 
     def _receive(self, name: str, worker: Worker) -> None:
         try:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from vectorrally._bmc.backends import SatSolver
 from vectorrally._bmc.checker import Effort, GaveUpError
-from vectorrally._bmc.cuts import Cut, timed
+from vectorrally._bmc.cuts import Cut, Range, timed
 from vectorrally._bmc.refinement import State, Windows
 from vectorrally._rally.course import Course
 from vectorrally._rally.encodings.progress import WON, ProgressLogic
@@ -22,6 +22,7 @@ from vectorrally._rally.reach import Reach, bounds_of
 from vectorrally._rally.referee import Referee
 
 MAX_CLAUSES = 100_000_000
+_BOUNDS_PER_SOLVER = 4
 TRUE = 1  # a variable that is asserted, so that every literal exists
 Literals = NDArray[np.int64]
 _AXES = (("x", "vx"), ("y", "vy"))
@@ -58,7 +59,10 @@ class Moment(NamedTuple):
 
 
 class OrderRelaxation:
-    """With `fresh`, each bound gets a new solver, whose ladders span only that bound's windows."""
+    """Ladders span only the windows of a horizon, so a solver lasts until k passes that.
+
+    With `fresh` the horizon is k itself.
+    """
 
     name = "order"
 
@@ -77,7 +81,8 @@ class OrderRelaxation:
         self.effort = Effort()
         self.cuts = _CutTable([], self.logic.names)
         self.moments: list[Moment] = []
-        self.query = TRUE
+        self.ranges: list[dict[str, Span]] = []  # the windows of the horizon
+        self.bound, self.horizon, self.query = -1, FAR, TRUE
 
     def add_cuts(self, cuts: Sequence[Cut]) -> None:
         with self.effort.timing("encode_seconds"):
@@ -87,7 +92,7 @@ class OrderRelaxation:
                 self._add(before.over, *table.columns(before, after))
 
     def candidate(self, k: int) -> Sequence[State] | None:
-        if k != len(self.moments) - 1:
+        if k != self.bound:
             with self.effort.timing("encode_seconds"):
                 self._prepare(k)
         with self.effort.timing("solve_seconds"):
@@ -96,30 +101,26 @@ class OrderRelaxation:
 
     def _prepare(self, k: int) -> None:
         windows = self.windows(k)
-        spans = [
-            {
-                name: (-FAR if low is None else low, FAR if high is None else high)
-                for name, low, high in window
-            }
-            for window in windows or ()
-        ]
-        narrowed = dict(enumerate(spans)) if self.fresh and self.can_wait else {}
         # Steps beyond k would forbid a run that ends in a dead end, so going back starts afresh.
-        if self.fresh or not 0 < len(self.moments) <= k:
-            self._begin(narrowed.get(0, {}))
-        while len(self.moments) <= k:
-            self._extend(narrowed.get(len(self.moments), {}))
-        self.query = TRUE if self.fresh else self._variables(1)
+        if self.fresh or not 0 < len(self.moments) <= k + 1 or k > self.horizon:
+            self._begin()
+        if windows is not None and len(self.moments) == 1 and self.can_wait:
+            self.horizon = k if self.fresh else k + _BOUNDS_PER_SOLVER - 1
+            self.ranges = _spans(self.windows(self.horizon))
+            self.horizon = self.horizon if self.ranges else FAR
+        while windows is not None and (time := len(self.moments)) <= k:
+            self._extend(self.ranges[time] if self.ranges else {})
+        self.bound, self.query = k, TRUE if self.fresh else self._variables(1)
         self._add(-self.query, -TRUE if windows is None else self.moments[k].done)
-        for moment, window in zip(self.moments, spans, strict=False):
+        for moment, window in zip(self.moments, _spans(windows), strict=False):
             for name, span in window.items():
                 self._confine(moment.numbers[name], span, -self.query, moment.over)
 
-    def _begin(self, window: dict[str, Span]) -> None:
-        self.solver, self.moments = self.new_solver(), []
+    def _begin(self) -> None:
+        self.solver, self.moments, self.horizon = self.new_solver(), [], FAR
         self.effort.variables, self.effort.clauses = TRUE, 1
         self.solver.add([[TRUE]])
-        moment = self._moment(window, -TRUE)
+        moment = self._moment({}, -TRUE)
         first = self._variables(len(self.course.start))
         self._add(*range(first, first + len(self.course.start)))
         for chosen, start in enumerate(self.course.start, start=first):
@@ -228,16 +229,22 @@ class OrderRelaxation:
         return states
 
 
+def _spans(windows: Windows) -> list[dict[str, Span]]:
+    return [{span.name: _limits(span) for span in window} for window in windows or ()]
+
+
+def _limits(span: Range) -> Span:
+    return -FAR if span.low is None else span.low, FAR if span.high is None else span.high
+
+
 class _CutTable:
     """Cuts as arrays: a row each, with the limits of the six box variables and the fact."""
 
     def __init__(self, cuts: Sequence[Cut], flags: Sequence[str]) -> None:
         self.limits = np.tile(np.array([-FAR, FAR]), (len(cuts), len(BOX_VARIABLES), 1))
         for row, cut in zip(self.limits, cuts, strict=True):
-            for name, *span in cut.box:
-                for end, limit in enumerate(span):
-                    if limit is not None:
-                        row[BOX_VARIABLES.index(name), end] = limit
+            for span in cut.box:
+                row[BOX_VARIABLES.index(span.name)] = _limits(span)
         self.facts = np.array([flags.index(cut.fact) for cut in cuts], dtype=np.int64)
         self.signs = np.array([1 if cut.value else -1 for cut in cuts], dtype=np.int64)
 

@@ -1,0 +1,112 @@
+"""`sweep`: breadth-first search with 64 states in a word, for courses of rectangles or cells.
+
+The two axes move independently, and only obstacles tie them together, so a layer of states is a
+bit matrix. The shadows say which of its rows and columns are worth having at each move.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from vectorrally._bmc.checker import GaveUpError
+from vectorrally._errors import InternalError
+from vectorrally._rally.course import Course
+from vectorrally._rally.explicit.arrays import ArrayReferee, Ints
+from vectorrally._rally.explicit.bitmatrix import BitMatrix, Block
+from vectorrally._rally.explicit.horizons import Layered
+from vectorrally._rally.moves import Move
+from vectorrally._rally.pieces import Convex, Piece
+from vectorrally._rally.referee import Progress, Referee
+from vectorrally._rally.replay import Path
+
+
+def beyond_sweep(course: Course) -> str | None:
+    """What this course has that the sweep cannot handle, if anything."""
+    if course.lap or course.checkpoints:
+        return "laps or checkpoints"
+    if course.rules.contact not in ("touch", "enter"):
+        return f"contact = {course.rules.contact}"
+    if not all(isinstance(p, Convex) and p.is_upright for p in Referee(course).obstacles.pieces):
+        return "arrows, or slanted or round obstacles"
+    return None
+
+
+class Sweep(Layered):
+    cheap = 15_000_000
+
+    def __init__(self, course: Course, memory: int | None = None) -> None:
+        super().__init__(course, memory)
+        self.judge = ArrayReferee(course)
+
+    def layers(self, horizon: int) -> Iterator[Path | None]:
+        if not self.shadows:
+            raise GaveUpError("the course is too large to sweep")
+        # Words are fuller on the axis that leaves the car more freedom.
+        freedom = [shadow.freedom(horizon)[-1] for shadow in self.shadows]
+        self.packed = int(freedom[1] > freedom[0])
+        self.listed = 1 - self.packed
+        obstacles = self._blocks(self.referee.obstacles.pieces)
+        finish = self._blocks(self.referee.finish.pieces)
+        limits = self.course.rules.sideways_limits()
+        starts = np.array([(*start, *self.course.start_speed) for start in self.course.start]).T
+        arrivals = BitMatrix.of(*self._in_matrix_order(starts))
+        history: list[BitMatrix] = []
+        windows = (self.shadows[axis].departures(horizon) for axis in (self.packed, self.listed))
+        size = 0
+        for packed, listed in zip(*windows, strict=True):
+            self.require(size + 4 * arrivals.words.nbytes)
+            departures = arrivals.accelerated(limits, packed, listed)
+            self.effort.states += 64 * departures.words.size
+            may_win = len(history) + 1 >= self.lower
+            if may_win and (last := self._winner(departures, finish)):
+                yield self._path(history, last)
+            for rows, columns, bits in departures.meeting(obstacles):
+                departures.words[rows, columns] &= ~bits
+            history.append(departures := departures.trimmed())
+            if not departures.words.size:
+                return
+            size += departures.words.nbytes
+            arrivals = departures.moved()
+            yield None
+
+    def _blocks(self, pieces: Sequence[Piece]) -> Ints:
+        """Rectangles as they are, and any other finish by its extent."""
+        blocks = []
+        for piece in pieces:
+            spans, is_open = [[2 * n for n in piece.extent[axis::2]] for axis in (0, 1)], False
+            if isinstance(piece, Convex):
+                spans = [[min(ns), max(ns)] for ns in zip(*piece.corners, strict=True)]
+                is_open = not piece.closed
+            (a, b), (c, d) = spans[self.packed], spans[self.listed]
+            blocks.append(Block(a, b, c, d, is_open))
+        return np.array(blocks, dtype=np.int64).reshape(-1, len(Block._fields))
+
+    def _winner(self, departures: BitMatrix, finish: Ints) -> Move | None:
+        for touching in departures.meeting(finish):
+            packed, packed_speed, listed, listed_speed = departures.states(*touching)
+            moves = Move(packed, listed, packed_speed, listed_speed)
+            if self.packed:
+                moves = Move(listed, packed, listed_speed, packed_speed)
+            for index in self.judge.winners(Progress(), moves):
+                return Move(*(int(column[index]) for column in moves[:4]))
+        return None
+
+    def _path(self, history: list[BitMatrix], last: Move) -> Path:
+        rules, move, points = self.course.rules, last, [last.end, (last.x, last.y)]
+        changes = range(-rules.max_acceleration, rules.max_acceleration + 1)
+        allowed = [a for a in product(changes, changes) if rules.allows_acceleration(*a)]
+        allowed.sort(key=lambda a: abs(a[0]) + abs(a[1]))  # prefer to coast
+        for layer in reversed(history):
+            speeds = ((move.vx - ax, move.vy - ay) for ax, ay in allowed)
+            earlier = (Move(move.x - vx, move.y - vy, vx, vy) for vx, vy in speeds)
+            found = next((m for m in earlier if layer.holds(*self._in_matrix_order(m))), None)
+            if found is None:
+                raise InternalError(f"the sweep has no move that leads to {move}")
+            points.append((found.x, found.y))
+            move = found
+        return tuple(reversed(points))
+
+    def _in_matrix_order(self, move: Any) -> list[Any]:
+        return [move[axis + part] for axis in (self.packed, self.listed) for part in (0, 2)]
