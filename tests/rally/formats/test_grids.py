@@ -56,6 +56,7 @@ def test_every_family_gives_the_same_cells_however_it_was_saved(family, variatio
         "6\n4\n\nXXXXXX\nX  XG\nXS\nXXXX\n\n",
         " 4 , 6.0 \n#,#,#,#,#,#\n#, ., ., #, F, .\n#,S,.,.,.,.,\n#,#,#,#,.,.",
         "4;6;;;;\n#;#;#;#;#;#\n#;.;.;#;F;.\n#;S;.;.;.;.\n#;#;#;#;.;.\n;;;;;",
+        '"4","6"\n"#","#","#","#","#","#"\n#\t.\t.\t#\tF\t.\n#;S;.;.;.;.\n####..',
         "# a map\ndiscount 1 # none\n-\n@@@@@@ # top\n# the bend\n@  @f \n@s    \n@@@@  ",
     ],
 )
@@ -66,6 +67,12 @@ def test_loose_headers_separators_comments_and_stripped_spaces(text):
 def test_rows_of_nothing_but_spaces_are_road():
     assert cells_of(Course.from_text("3\n3\n\nS G\n\n\n")) == ["...", "s.f", "..."]
     assert cells_of(Course.from_text("\n   \ns f\n   \n \n")) == ["...", "s.f", "..."]
+
+
+def test_a_column_of_spaces_is_road_and_is_noted_since_it_cannot_be_seen():
+    course = Course.from_text(" s#f \n ### ")
+    assert cells_of(course) == [".s#f.", ".###."]
+    assert [note[:16] for note in course.notes[1:]] == ["Every row begins", "Every row ends w"]
 
 
 def test_a_skipped_title_is_noted():

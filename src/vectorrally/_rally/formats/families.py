@@ -41,7 +41,7 @@ class Family(NamedTuple):
         cells = translate(rows, self.alphabet(legend))
         require(cells, START, f"start; mark one with {self.start[0]!r}")
         require(cells, FINISH, f"finish; mark one with {self.finish[0]!r}")
-        notes = describe(self.name, cells, titles)
+        notes = describe(self.name, rows, titles)
         slippery = set(SLIPPERY) - {*legend, *_swap_case(legend)}
         if any(character in row.text for row in rows for character in slippery):
             notes += ("Slippery cells were read as plain road: chance is not modelled.",)
@@ -74,8 +74,11 @@ def require(cells: Sequence[str], kind: str, what: str) -> None:
         raise InputError(f"there is no {what}")
 
 
-def describe(name: str, cells: Sequence[str], titles: Sequence[Line]) -> tuple[str, ...]:
-    notes = [f"Read as {name} of {len(cells[0])} × {len(cells)} cells."]
+def describe(name: str, rows: Sequence[Line], titles: Sequence[Line]) -> tuple[str, ...]:
+    notes = [f"Read as {name} of {len(rows[0].text)} × {len(rows)} cells."]
+    for side, column in (("begins", 0), ("ends", -1)):
+        if all(row.text[column] == " " for row in rows):
+            notes.append(f"Every row {side} with a space, which was read as a cell.")
     if titles := [line for line in titles if line.text.strip()]:
         first, last = titles[0], titles[-1]
         lines = f"line {last.number}" if first == last else f"lines {first.number} to {last.number}"

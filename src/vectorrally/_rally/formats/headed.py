@@ -39,12 +39,12 @@ def read_mdplib(source: Source) -> Reading | None:
 
 def read_jhu(source: Source) -> Reading | None:
     """`ROWS,COLS`. A spreadsheet may have put separators between the cells, and after the size."""
-    if not (found := _find(source, rf"{_NUMBER} *+([,;\t])\s*+{_NUMBER}[,;\s]*")):
+    if not (found := _find(source, rf'"?{_NUMBER}"? *+[,;\t]\s*+"?{_NUMBER}[",;\s]*')):
         return None
     index, size = found
     with at(JHU.place):
-        body = [_join_cells(line, size[2]) for line in source.lines[index + 1 :]]
-        return _read_sized(source, JHU, index, body, size[3], size[1])
+        body = [_join_cells(line) for line in source.lines[index + 1 :]]
+        return _read_sized(source, JHU, index, body, size[2], size[1])
 
 
 def read_zmdp(source: Source) -> Reading | None:
@@ -79,10 +79,9 @@ def _read_sized(
     return family.read(rows, source.lines[:header], source.legend)
 
 
-def _join_cells(line: Line, separator: str) -> Line:
-    if separator not in line.text:
-        return line
-    cells = [cell.strip() for cell in line.text.rstrip(f"{separator} ").split(separator, MAX_SIDE)]
+def _join_cells(line: Line) -> Line:
+    parts = re.split(r"[,;\t]", line.text.strip().rstrip(",; "), maxsplit=MAX_SIDE)
+    cells = [part.strip(' "') for part in parts]
     for column, cell in enumerate(cells, start=1):
         if len(cell) != 1 and len(cells) > 1:
             raise InputError(

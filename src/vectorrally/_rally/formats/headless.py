@@ -68,4 +68,4 @@ def _read_zhaw(rows: Sequence[Line], titles: Sequence[Line], legend: Mapping[str
     cells = translate(rows, alphabet)
     require(cells, START, "start; mark one with a letter")
     arrows_note = "Its arrows (< > ^ v) are the finish, and every other mark is a start."
-    return Reading(course_keys(cells), (*describe(ZHAW, cells, titles), arrows_note))
+    return Reading(course_keys(cells), (*describe(ZHAW, rows, titles), arrows_note))
