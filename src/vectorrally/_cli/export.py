@@ -1,0 +1,66 @@
+"""`vectorrally export`."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from typer import Context, Option
+
+from vectorrally._cli import options
+from vectorrally._cli.printing import print_notes
+from vectorrally._errors import InputError
+from vectorrally._rally.course import Course
+from vectorrally._solve.export import formula_text
+
+_SUFFIXES = {".smt2": "smt2", ".cnf": "dimacs", ".dimacs": "dimacs"}
+
+
+@options.takes_course
+def command(
+    course: Course,
+    context: Context,
+    moves: Annotated[int, Option(metavar="K", help="Ask whether K moves or fewer suffice.")],
+    to: Annotated[
+        str | None, Option(metavar="smt2|dimacs", help="By default, as the file's name ends.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Where to write; else it is shown."),
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        Option(metavar="NAME", help="smt2: split, bits or paper. dimacs: bits or order."),
+    ] = None,
+) -> None:
+    """Write one complete formula, satisfiable exactly when K moves or fewer suffice.
+
+    Example: vectorrally export paper --moves 11 --to smt2 -o paper-11.smt2
+    """
+    source = context.params["course"]
+    if output and os.path.exists(output) and os.path.exists(source) and output.samefile(source):
+        raise InputError(f"{output}: is the course being read; choose another name")
+    to = to or _SUFFIXES.get(output.suffix.lower() if output else "")
+    if not to:
+        raise InputError("say which kind of file to write: --to smt2 or --to dimacs")
+    print_notes(course)
+    text = formula_text(course, moves, to, encoding)
+    if output is None or str(output) == "-":
+        print(text, end="")
+        return
+    try:
+        _write(output, text.encode())
+    except OSError as error:
+        raise InputError(f"{output}: cannot be written: {error.strerror}") from None
+
+
+def _write(path: Path, content: bytes) -> None:
+    """All or nothing, since half a formula may be satisfiable where the whole is not."""
+    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+        path.write_bytes(content)
+        return
+    target = path.resolve()
+    with TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
+        draft = Path(folder, "formula")
+        draft.write_bytes(content)
+        draft.replace(target)
