@@ -18,13 +18,14 @@ from time import perf_counter
 import psutil
 
 _LONGEST_PAUSE = 0.05  # seconds between two looks at the processes
+_GRACE = 0.5  # seconds in which a program that reached a limit may say what it has proved
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass(frozen=True)
 class Measured:
     code: int  # the exit code, or minus the signal
-    limit: str | None  # "timeout" or "memout", if it was stopped
+    limit: str | None  # "timeout" or "memout", if it reached one
     wall_seconds: float
     cpu_seconds: float
     peak_mb: float  # resident; a page that two processes share counts twice
@@ -77,6 +78,9 @@ def measure(
                 elif left <= 0 or (cancelled and cancelled.is_set()):
                     limit = "timeout"
                 pause = min(2 * pause, _LONGEST_PAUSE, left)
+            if limit:
+                tree.ask_to_stop()
+                wait([ended], _GRACE)
         finally:
             tree.kill()
         (_, status, usage), end = ended.result()
@@ -84,6 +88,8 @@ def measure(
         # The kernel's peak is exact, but a child starts with its parent's.
         inherited = usage.ru_maxrss <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         peak = max(tree.peak, 0 if inherited else usage.ru_maxrss * _MAXRSS_UNIT)
+        if not limit and (peak > memory_mb * 2**20 or end - began > timeout):
+            limit = "timeout" if end - began > timeout else "memout"
         cpu = max(usage.ru_utime + usage.ru_stime, sum(tree.cpu.values()))
         output.seek(0)
         errors.seek(0)
@@ -107,6 +113,10 @@ class _Tree:
                     resident += process.memory_info().rss
                     self.cpu[process] = sum(process.cpu_times()[:2])
         self.peak = max(self.peak, resident)
+
+    def ask_to_stop(self) -> None:
+        with suppress(psutil.Error):
+            self.root.terminate()
 
     def kill(self) -> None:
         with suppress(ProcessLookupError, PermissionError):

@@ -29,6 +29,7 @@ class Record:
     known: Known = None
     fault: str | None = None  # why the answer is wrong on its face
     reason: str | None = None
+    bound_by: str | None = None  # the engine that proved the bound
     wall_seconds: float
     cpu_seconds: float | None = None
     peak_mb: float | None = None
@@ -99,7 +100,7 @@ def title(course: str, k: int | None) -> str:
 
 def result_fields(result: Result) -> dict[str, Any]:
     """What a record takes from a result as it is."""
-    names = ("status", "moves", "lower_bound", "path", "reason", "history", "versions")
+    names = ("status", "moves", "lower_bound", "path", "reason", "bound_by", "history", "versions")
     settings = ("solver", "encoding", "strategy", "seed")
     return {
         **{name: getattr(result, name) for name in (*names, *settings)},

@@ -1,0 +1,165 @@
+"""`vectorrally bench`, run as a user runs it."""
+
+import json
+import signal
+import subprocess
+import sys
+
+import pandas as pd
+import psutil
+import pytest
+import z3
+from pysat.formula import CNF
+from pysat.solvers import Solver
+
+from support.benching import is_gone, program, stored, until
+from support.cli import COMMAND, run
+from support.courses import CASES
+from vectorrally import check, load
+from vectorrally._bench import peer
+from vectorrally._bench.contestants import Contestant
+from vectorrally._bench.entries import Entry
+from vectorrally._bench.runs import Limits, Run
+
+ALWAYS_UNSAT = "echo s UNSATISFIABLE; exit 20"
+
+
+def satisfiable(file):
+    if file.suffix == ".cnf":
+        return Solver(name="minisat22", bootstrap_with=CNF(from_file=file).clauses).solve()
+    solver = z3.Solver()
+    solver.from_string(file.read_text())
+    return solver.check() == z3.sat
+
+
+def bench_program(folder, script, *options, encoding="order"):
+    command = program(folder, "mine", script)
+    arguments = ["paper", "--solver-cmd", command, "--encoding", encoding, "--out", folder / "out"]
+    return run("bench", *arguments, *options), stored(folder / "out")
+
+
+def test_a_campaign_is_recorded_for_pandas(tmp_path):
+    solvers = ["--solver", "z3", "--solver", "search", "--jobs", 2]
+    done = run("bench", "paper", "sealed", *solvers, "--out", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "virtual best" in done.stdout
+    frame = pd.read_json(tmp_path / "runs.jsonl", lines=True).set_index(["course", "contestant"])
+    assert list(frame.loc["sealed"].status) == ["unreachable"] * 2
+    row = frame.loc["paper", "z3/cuts"]
+    assert (row.status, row.moves, row.lower_bound, row.known) == ("optimal", 12, 12, 12)
+    assert check(load("paper"), row.path).accepted
+    measures = ["wall_seconds", "cpu_seconds", "peak_mb", "encode_seconds", "solve_seconds"]
+    assert (row[[*measures, "variables", "clauses", "cuts"]] > 0).all()
+    assert row.history[-1]["k"] == 12
+    assert {"vectorrally", "z3", "python"} <= set(row.versions)
+    assert "cores" in row.hardware
+
+    again = run("bench", "paper", *solvers, "--timeout", 7, "--out", tmp_path)
+    assert again.returncode == 2
+    assert "timeout was 60.0, is 7.0" in again.stderr
+
+
+@pytest.mark.skipif(not peer.compiler(), reason="there is no C++ compiler")
+def test_the_peer_competes_where_it_can(tmp_path):
+    done = run("bench", "paper", "riddler", "--solver", "bfs", "--out", tmp_path)
+    assert done.returncode == 0, done.stderr
+    answers = [(r["status"], r["moves"]) for r in stored(tmp_path)]
+    assert answers == [("optimal", 12), ("unsupported", None)]
+
+
+def test_an_illegal_path_is_a_fault(tmp_path, monkeypatch):
+    line = json.dumps({"seconds": 0, "path": [[0, 0], [8, 0], [8, 0]]})
+    monkeypatch.setattr(peer, "command", lambda *_: ["echo", line])
+    made = Run(Entry(load("paper")), Contestant("astar", "astar"), 0, Limits(60, 1000))()
+    assert made.moves is None
+    assert "its path fails the replay: move 1" in made.fault
+
+
+@pytest.mark.parametrize(("how", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 3)])
+def test_a_killed_campaign_resumes(how, code, tmp_path):
+    # Until the gate opens the program waits, and after that it gives up.
+    script = f"touch {tmp_path}/asked; [ -e {tmp_path}/gate ] || sleep 600; echo s UNKNOWN"
+    out, gated = tmp_path / "out", program(tmp_path, "gated", script)
+    arguments = ["bench", "paper", "paper-x2", "--solver", "search", "--solver-cmd", gated]
+    arguments += ["--encoding", "order", "--timeout", "500", "--out", str(out)]
+    with subprocess.Popen([*COMMAND, *arguments]) as bench:
+        try:
+            until((tmp_path / "asked").exists)
+            descendants = psutil.Process(bench.pid).children(recursive=True)
+        finally:
+            bench.send_signal(how)
+    assert bench.returncode == code
+    until(lambda: all(map(is_gone, descendants)))
+    before = stored(out)
+    assert [r["contestant"] for r in before] == ["search"]
+
+    (tmp_path / "gate").touch()
+    done = run(*arguments)
+    assert done.returncode == 0, done.stderr
+    after = stored(out)
+    assert after[:1] == before
+    assert [r["status"] for r in after] == ["optimal", "unknown"] * 2
+
+
+@pytest.mark.parametrize(("encoding", "script"), [("order", ALWAYS_UNSAT), ("cuts", "echo unsat")])
+def test_a_false_unsat_is_caught_with_its_formula(encoding, script, tmp_path):
+    done, _ = bench_program(tmp_path, script, "--timeout", 5, encoding=encoding)
+    assert done.returncode == 1
+    assert done.stdout.startswith(f"DISAGREEMENTS\n  mine/{encoding} on paper, seed 0: ")
+    (formula,) = (tmp_path / "out").glob("failures/*/formula.*")
+    assert str(formula.parent) in done.stdout
+    assert satisfiable(formula)
+    assert load(formula.with_name("course.json")) == load("paper")
+    assert run("report", tmp_path / "out").returncode == 1
+
+
+def test_a_false_model_is_caught(tmp_path):
+    done, (made,) = bench_program(tmp_path, "echo s SATISFIABLE; echo v 0; exit 10")
+    assert done.returncode == 1
+    assert "does not satisfy" in made["fault"]
+
+
+def test_a_crash_saves_the_very_formula(tmp_path):
+    script = f"[ -e {tmp_path}/seen ] || cat > {tmp_path}/seen; kill -SEGV $$"
+    done, (made,) = bench_program(tmp_path, script)
+    assert (done.returncode, made["status"]) == (0, "crash")
+    assert done.stdout.startswith("Crashes")
+    (formula,) = (tmp_path / "out").glob("failures/*/formula.cnf")
+    assert formula.read_text() == (tmp_path / "seen").read_text()
+
+
+def test_a_hang_is_a_timeout(tmp_path):
+    done, (made,) = bench_program(tmp_path, "trap '' TERM; sleep 600", "--timeout", 2)
+    assert (done.returncode, made["status"], made["moves"]) == (0, "timeout", None)
+
+
+def test_a_memory_hog_is_a_memout(tmp_path):
+    script = f"{sys.executable} -c \"import time; x = b'x' * (600 << 20); time.sleep(600)\""
+    done, (made,) = bench_program(tmp_path, script, "--memory-limit", 400)
+    assert (done.returncode, made["status"]) == (0, "memout")
+    assert made["peak_mb"] > 400
+
+
+def test_a_suite_exports_as_formulas(tmp_path):
+    solvers = ["--solver", "z3/split", "--solver", "cadical"]
+    done = run("bench", CASES / "momentum.txt", "sealed", *solvers, "--export", "--out", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "sealed is left out" in done.stderr
+    instances = json.loads((tmp_path / "manifest.json").read_text())["instances"]
+    assert [(i["k"], i["status"]) for i in instances] == [(2, "unsat"), (3, "sat")] * 2
+    for instance in instances:
+        file = tmp_path / instance["file"]
+        assert satisfiable(file) == (instance["status"] == "sat")
+        assert file.suffix == ".cnf" or f":status {instance['status']})" in file.read_text()
+
+
+def test_fixed_instances_catch_a_liar_too(tmp_path):
+    solvers = ["--solver", "cadical", "--solver", "z3", "--encoding", "split"]
+    done, runs = bench_program(tmp_path, ALWAYS_UNSAT, *solvers, "--fixed")
+    assert done.returncode == 1, done.stderr
+    answers = {(r["contestant"], r["k"]): r["status"] for r in runs}
+    for honest in ("cadical/order", "z3/split"):
+        assert (answers[honest, 11], answers[honest, 12]) == ("unsat", "sat")
+    assert "mine/order on paper (k = 12), seed 0: says that 13 moves or more" in done.stdout
+    (formula,) = (tmp_path / "out").glob("failures/*/formula.cnf")
+    assert formula.read_text() == (tmp_path / "out/instances/paper_order_k12.cnf").read_text()

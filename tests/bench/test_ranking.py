@@ -1,0 +1,113 @@
+import pytest
+
+from support.benching import record
+from vectorrally import load, solve
+from vectorrally._bench import plots
+from vectorrally._bench.disagreements import disagreements
+from vectorrally._bench.ranking import caveats, ranking
+from vectorrally._bench.records import Record
+
+
+def test_wrong_answers_count_first_then_solved_then_time():
+    records = [
+        record("liar", "a", seconds=0.1),
+        record("liar", "b", "unreachable", seconds=0.1),
+        record("steady", "a", seconds=9),
+        record("steady", "b", seconds=9),
+        record("quick", "a", seconds=1),
+        record("quick", "b", "timeout"),
+        record("slow", "a", "crash"),
+        record("slow", "b", seconds=4),
+    ]
+    assert [(s.contestant, s.wrong, s.solved, s.par2) for s in ranking(records)] == [
+        ("steady", 0, 2, 9),
+        ("quick", 0, 1, 10.5),
+        ("slow", 0, 1, 12),
+        ("liar", 1, 1, 10.05),
+        ("virtual best", 0, 2, 2.05),
+    ]
+
+
+def test_the_spread_is_over_seeds():
+    (standing,) = ranking([record("x", seconds=2), record("x", status="memout", seed=1)])
+    assert (standing.solved_range, standing.par2_range) == ((0, 1), (2, 20))
+    assert standing.failures == {"memout": 1}
+
+
+def test_only_what_all_have_run_is_ranked():
+    records = [record("x", "a", seconds=2), record("x", "b"), record("y", "a")]
+    assert [(s.contestant, s.runs) for s in ranking(records)][:2] == [("y", 1), ("x", 1)]
+    assert "1 of the runs are not ranked" in next(caveats(records))
+
+
+@pytest.mark.parametrize(
+    ("other", "warning"),
+    [
+        ({"host": "two"}, "mixes 2 machines of one kind"),
+        ({"hardware": "faster"}, "mixes 2 machines of different kinds"),
+        ({"timeout": 3.0}, "different limits"),
+        ({"versions": {"z3": "2"}}, "several versions of z3"),
+        ({"jobs": 4}, "several values of --jobs"),
+    ],
+)
+def test_unfair_rankings_are_warned_of(other, warning):
+    usual = {"versions": {"z3": "1"}}
+    assert not list(caveats([record("x", "a", **usual), record("x", "b", **usual)]))
+    (caveat,) = caveats([record("x", "a", **usual), record("x", "b", **usual | other)])
+    assert warning in caveat
+
+
+@pytest.mark.parametrize(
+    ("claim", "denied"),
+    [
+        ({"status": "unreachable"}, 5),
+        ({"status": "timeout", "lower_bound": 6}, 5),
+        ({"moves": 7, "lower_bound": 7}, 5),
+        ({"status": "unsat", "k": 5, "lower_bound": 6}, 5),
+        ({"moves": None, "fault": "its path fails the replay"}, None),
+    ],
+)
+def test_a_false_claim_is_blamed(claim, denied):
+    for truth in (record("honest"), record("honest", status="timeout", known=5)):
+        (found,) = disagreements([record("liar", **claim), truth])
+        assert (found.record.contestant, found.blamed, found.denied) == ("liar", True, denied)
+
+
+def test_sat_below_the_optimum_is_blamed():
+    runs = [record("x", status="sat", k=k, known=5) for k in (4, 5)]
+    assert [found.record.k for found in disagreements(runs)] == [4]
+
+
+def test_true_partial_answers_agree():
+    partial = record("y", status="timeout", moves=9, lower_bound=5)
+    assert not disagreements([record("x", known=5), partial])
+
+
+@pytest.mark.parametrize("known", [6, "unreachable"])
+def test_a_legal_path_overrules_a_known_value(known):
+    (found,) = disagreements([record("x", known=known)])
+    assert not found.blamed
+    assert ranking([record("x", known=known)])[0].solved == 1
+
+
+def test_results_of_this_process_can_be_ranked_and_plotted():
+    records = [Record.of(solve(load("paper"), solver=name), name, 600) for name in ("z3", "search")]
+    assert [standing.solved for standing in ranking(records)] == [1, 1, 1]
+    for line in plots.time_per_k(records, "paper").axes[0].lines:
+        assert line.get_xdata()[-1] == 12
+
+
+def test_plots_show_the_times_and_keep_names_as_text():
+    name = r"_$\oops$"
+    times = {1: 3.0, 10: 2.0}
+    records = [record(name, str(n), seconds=t, family="maze", size=n) for n, t in times.items()]
+    records.append(record(name, "big", "timeout", family="maze", size=99))
+    cactus, scaling = plots.cactus(records), plots.scaling(records, "maze")
+    assert cactus.axes[0].lines[0].get_xydata().tolist() == [[1, 2], [2, 3]]
+    solved, missed = (line.get_xydata().tolist() for line in scaling.axes[0].lines)
+    assert (solved, missed) == ([[1, 3], [10, 2]], [[99, 10]])
+    assert name in plots.svg(cactus)
+
+
+def test_a_cactus_of_nothing_solved_is_drawn():
+    assert "<svg" in plots.svg(plots.cactus([record("x", status="timeout")]))

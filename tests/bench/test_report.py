@@ -1,0 +1,138 @@
+"""`vectorrally report`, and its page in a real browser."""
+
+import csv
+import shutil
+from base64 import b64decode
+from xml.etree import ElementTree
+
+import pytest
+
+from support.benching import record
+from support.cli import run
+from vectorrally import load, solve
+from vectorrally._bench.store import recording
+
+SCRIPT, FORMULA = "</script><script>alert(1)</script>", '=HYPERLINK("a","$b^$")'
+
+
+def store(folder, records, timeout=10.0):
+    course = load("paper").to_data()
+    campaign = {
+        "suite": SCRIPT,
+        "commands": [f"vectorrally bench {SCRIPT}"],
+        "settings": {"fixed": False, "timeout": timeout, "memory_limit": 100},
+        "contestants": {},
+        "courses": {r.course: {"course": {**course, "name": r.course}} for r in records},
+    }
+    with recording(folder, campaign) as (_, add):
+        for one in records:
+            add(one)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def reported(tmp_path_factory):
+    found = solve(load("paper"), solver="search")
+    answer = {"path": found.path, "history": found.history, "moves": 12, "lower_bound": 12}
+    records = [
+        record(SCRIPT, SCRIPT, seconds=10.5, family="maze", size=2, **answer),
+        record(SCRIPT, FORMULA, seconds=2.0, family="maze", size=4, **answer),
+        record("@other", SCRIPT, seconds=0.5, family="maze", size=2, host="far", **answer),
+        record("@other", FORMULA, "unreachable", family="maze", size=4),
+    ]
+    folder = store(tmp_path_factory.mktemp("results"), records)
+    return folder, run("report", folder)
+
+
+@pytest.fixture
+def browser():
+    webdriver = pytest.importorskip("selenium.webdriver")
+    driver, chromium = shutil.which("chromedriver"), shutil.which("chromium")
+    if not (driver and chromium):
+        pytest.skip("chromium and chromedriver are not installed")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    offline = ("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND")
+    for argument in ("--headless", "--no-sandbox", "--disable-dev-shm-usage", *offline):
+        options.add_argument(argument)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as session:
+        yield session
+
+
+def test_the_terminal_shows_disagreements_first(reported):
+    _, done = reported
+    assert done.returncode == 1
+    assert done.stdout.startswith(f"DISAGREEMENTS\n  @other on {FORMULA}, seed 0: says that no")
+    assert "mixes 2 machines" in done.stderr
+
+
+def test_names_stay_text_in_the_csv(reported):
+    with (reported[0] / "report.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [(row["course"], row["contestant"], row["wrong"]) for row in csv.DictReader(file)]
+    assert rows[0] == (SCRIPT, SCRIPT, "False")
+    assert rows[3] == (f"'{FORMULA}", "'@other", "True")
+
+
+def test_the_page_works_in_a_browser(reported, browser):
+    def find(selector):
+        return browser.find_elements("css selector", selector)
+
+    def texts(selector):
+        return [element.text for element in find(selector)]
+
+    browser.get((reported[0] / "report.html").as_uri())
+    assert texts("h1") == [SCRIPT]
+    assert texts("h2")[0] == "Disagreements"
+    assert texts("#courses h3") == [SCRIPT, FORMULA]
+    assert len(find("script")) == 1
+
+    pictures = find("img")
+    assert len(pictures) == 6  # cactus, scaling, and two for each course
+    for picture in pictures:
+        assert picture.get_property("naturalWidth") > 0
+        drawing = ElementTree.fromstring(b64decode(picture.get_attribute("src").partition(",")[2]))
+        assert not drawing.findall(".//{*}script")
+
+    wall = find("#runs th")[6]
+    wall.click()
+    assert texts("#runs td:nth-child(7)") == ["0.50", "1.00", "2.00", "10.50"]
+    wall.click()
+    assert texts("#runs td:nth-child(7)") == ["10.50", "2.00", "1.00", "0.50"]
+    find("#filter")[0].send_keys("unreach")
+    assert len(find("#runs tbody tr:not([hidden])")) == 1
+
+    assert (len(find("#scatter circle")), len(find("#scatter circle.missed"))) == (2, 1)
+    find("#up option")[0].click()
+    assert not find("#scatter circle.missed")
+    assert browser.get_log("browser") == []
+
+
+def test_two_campaigns_are_compared(tmp_path):
+    before = [record("v1", "a", seconds=4), record("v1", "b", "timeout"), record("v1", "c")]
+    after = [record("v2", name, timeout=20.0) for name in "abcd"]
+    done = run("report", store(tmp_path / "old", before), store(tmp_path / "new", after, 20.0))
+    assert done.returncode == 0, done.stderr
+    lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
+    assert lines[:3] == [
+        "Settings",
+        "timeout was 10.0, is 20.0",
+        "1 of the new runs have no counterpart",
+    ]
+    assert "v1 → v2 0 2 → 3 8.33 → 1.00 0.50" in lines
+    changed = [line for line in lines if line.startswith("v2 ")]
+    assert changed == ["v2 b 0 timeout → 5 moves 1.00", "v2 a 0 5 moves 4.00 → 1.00"]
+    assert "v1 (old)" in (tmp_path / "new" / "changes.html").read_text()
+
+
+def test_campaigns_that_contradict_each_other_fail(tmp_path):
+    old = store(tmp_path / "old", [record("x")])
+    done = run("report", old, store(tmp_path / "new", [record("x", moves=6, lower_bound=6)]))
+    assert done.returncode == 1
+    assert done.stdout.startswith("DISAGREEMENTS\n  x (new) on a")
+
+
+def test_a_folder_without_results_is_bad_input(tmp_path):
+    done = run("report", tmp_path)
+    assert done.returncode == 2
+    assert "has no campaign.json" in done.stderr

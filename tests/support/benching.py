@@ -1,0 +1,38 @@
+"""Records made by hand, and misbehaving solver programs."""
+
+import json
+import time
+
+from vectorrally._bench.records import Record
+
+
+def record(contestant, course="a", status="optimal", seconds=1.0, **fields):
+    bounds = {"moves": 5, "lower_bound": 5} if status == "optimal" else {}
+    given = {"course_hash": course, "timeout": 10.0, "wall_seconds": seconds, **bounds, **fields}
+    return Record(contestant=contestant, course=course, status=status, **given)
+
+
+def program(folder, name, script):
+    """The value of --solver-cmd for a shell script."""
+    file = folder / name
+    file.write_text(f"#!/bin/sh\n{script}\n")
+    file.chmod(0o755)
+    return f"{name}={file} {{file}}"
+
+
+def stored(folder):
+    """The complete lines of runs.jsonl."""
+    file = folder / "runs.jsonl"
+    return [json.loads(line) for line in file.read_text().split("\n")[:-1]] if file.exists() else []
+
+
+def until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+def is_gone(process):
+    return not process.is_running() or process.status() == "zombie"
