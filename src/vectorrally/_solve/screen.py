@@ -1,0 +1,100 @@
+"""The engines that look only for a proof of `unreachable`.
+
+They report no path and no bound, so they can run beside a named solver without helping it.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from time import perf_counter
+
+from vectorrally._bmc.checker import Effort, GaveUpError, Unreachable
+from vectorrally._bmc.driver import Bounds, Report
+from vectorrally._errors import InternalError
+from vectorrally._rally.course import Course
+from vectorrally._rally.invariants.crawl import is_suspect
+from vectorrally._rally.invariants.finding import find_invariants
+from vectorrally._rally.invariants.obligation import obligation
+from vectorrally._rally.invariants.planes import Budget
+from vectorrally._rally.invariants.proof import MAX_WORK, Invariant
+from vectorrally._rally.invariants.terrain import LAP
+from vectorrally._solve.plan import SCREEN
+from vectorrally._solvers.backend import Settings
+from vectorrally._solvers.race import Engine, Limits
+
+EXHAUSTION = "exhaustion"
+_QUICK_WORK = 100_000
+_QUICK_STATES = 200_000
+_STATE_BYTES = 128  # what `exhaust` allows itself for each state
+_SOLVER_PATCHES = 2_000  # z3's time grows much faster than that of the exact check
+
+
+def screen_engine(course: Course, limits: Limits) -> Engine:
+    """Runs ahead of every other engine, so its work is bounded."""
+
+    def prove() -> str | None:
+        proof = _by_invariant(course, _QUICK_WORK)
+        return proof or (_by_exhaustion(course, _QUICK_STATES) if is_suspect(course) else None)
+
+    return _engine(SCREEN, prove)
+
+
+def exhaustion_engine(course: Course, limits: Limits) -> Engine:
+    """Takes up what is too large for the screen, and goes on while memory lasts."""
+
+    def prove() -> str | None:
+        from vectorrally._rally.explicit.horizons import DEFAULT_MEMORY
+
+        states = (limits.memory or DEFAULT_MEMORY) * 2**20 // _STATE_BYTES
+        return _by_invariant(course, MAX_WORK) or _by_exhaustion(course, states)
+
+    return _engine(EXHAUSTION, prove)
+
+
+def _engine(name: str, prove: Callable[[], str | None]) -> Engine:
+    def work(bounds: Bounds, tell: Callable[[Report], None]) -> None:
+        began = perf_counter()
+        if bounds.upper is None and (proof := prove()):
+            tell(Report(0, Unreachable(proof), perf_counter() - began, Effort()))
+
+    return Engine(name, work)
+
+
+def _by_invariant(course: Course, work: int) -> str | None:
+    invariants = None
+    with suppress(GaveUpError):
+        invariants = find_invariants(course, Budget(work))
+    if not invariants:
+        return None
+    causes = list(dict.fromkeys(map(_cause, invariants)))
+    summary = causes[0] if len(causes) == 1 else "every start is doomed or cut off"
+    checker = "z3" if _confirmed_by_z3(invariants) else "exact geometry"
+    return f"{summary}, by an invariant checked by {checker}"
+
+
+def _cause(invariant: Invariant) -> str:
+    claim = invariant.claim
+    if claim.moves:
+        return "the car cannot brake in time"
+    return "the gate cannot be lapped" if claim.goal == LAP else f"{claim.goal} is cut off"
+
+
+def _confirmed_by_z3(invariants: Sequence[Invariant]) -> bool:
+    """False if they are too large to ask about."""
+    sizes = (len(i.trapezoids) + len(i.terrain.solids) + len(i.starts) for i in invariants)
+    if sum(sizes) > _SOLVER_PATCHES:
+        return False
+    from vectorrally._solvers.z3_solver import Z3
+
+    for invariant in invariants:
+        solver = Z3(Settings())
+        solver.send(obligation(invariant))
+        if solver.check([]):
+            raise InternalError(f"z3 refutes the invariant for {invariant.claim}")
+    return True
+
+
+def _by_exhaustion(course: Course, max_states: int) -> str | None:
+    from vectorrally._rally.explicit.search import exhaust
+
+    closed = exhaust(course, max_states)
+    return None if closed is None else f"no move wins from any of the car's {closed.size:,} states"
