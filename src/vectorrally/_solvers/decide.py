@@ -10,7 +10,7 @@ from vectorrally._bmc.driver import STRATEGIES, Report
 from vectorrally._bmc.outcome import Outcome, Status
 from vectorrally._errors import InputError
 from vectorrally._fields import at, choice, whole
-from vectorrally._solvers.backend import DIMACS, Settings
+from vectorrally._solvers.backend import DIMACS, Settings, option_texts
 from vectorrally._solvers.race import Engine, Limits, race
 from vectorrally._solvers.registry import find_backend
 from vectorrally._version import __version__
@@ -54,21 +54,17 @@ def decide(
     backend = find_backend(name, solver_cmd)
     if set(backend.logics) == {DIMACS}:
         raise InputError(f"{name} is a SAT solver; this needs an SMT solver, such as z3 or cvc5")
-    options = {
-        key: str(value).lower() if isinstance(value, bool) else str(value)
-        for key, value in (solver_options or {}).items()
-    }
-    new_solver = backend.prepare(Settings(seed, options))
+    new_solver = backend.prepare(Settings(seed, option_texts(solver_options)))
 
     def make(tell: Callable[[Report], None]) -> Checker:
-        from vectorrally._bmc.prover import Prover
+        from vectorrally._bmc.prover import prover
 
         problem, most = build(), limits.max_steps
         if problem.logic not in backend.logics:
             raise InputError(f"{name} cannot solve {problem.logic}; use z3 or cvc5")
         if problem.run and (most is None or problem.run.steps <= most):
             tell(Report(problem.run.steps, problem.run, 0.0, Effort()))
-        return Prover(problem, new_solver, fresh=fresh, last_bound=most)
+        return prover(problem, new_solver, fresh=fresh, last_bound=most)
 
     engine = Engine.driving(name, make, strategy, limits.max_steps)
     outcome = race([engine], limits.since(began), watch=watch)

@@ -1,0 +1,1 @@
+"""The eager pedestrian: a hybrid system, checked by the same core as the rally."""

@@ -1,0 +1,27 @@
+"""Reading a city from a file, or from the examples that come with the package."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from vectorrally._city.model import KEYS, City
+from vectorrally._errors import InputError
+from vectorrally._fields import at, table
+from vectorrally._files import parse_document, read_text
+
+_FOLDER = Path(__file__).with_name("examples")
+EXAMPLES = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
+
+
+def load(path_or_name: str | os.PathLike[str], **changes: Any) -> City:
+    """Read a TOML or JSON file, or an example such as "shops". Keywords override its keys."""
+    place = os.fspath(path_or_name)
+    with at(place if place.isprintable() and place else repr(place)):
+        if os.path.exists(place) and not os.path.isdir(place):
+            path = Path(place)
+        elif place.lower() in EXAMPLES:
+            path = _FOLDER / f"{place.lower()}.toml"
+        else:
+            raise InputError(f"no such file or example; the examples are {', '.join(EXAMPLES)}")
+        keys = table(parse_document(read_text(path)), KEYS) | table(changes, KEYS)
+        return City(**{"name": "".join(filter(str.isprintable, path.stem))} | keys)
