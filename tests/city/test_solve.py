@@ -1,4 +1,6 @@
+import random
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -6,7 +8,7 @@ import vectorrally._city.hints as hints
 from support.cities import random_city
 from support.city_reference import shortest
 from vectorrally import InputError
-from vectorrally._city.model import Rates
+from vectorrally._city.model import Rates, neighbours
 from vectorrally._city.simulator import run_along
 from vectorrally._city.survey import Findings, Survey
 from vectorrally._solvers.registry import BACKENDS
@@ -108,6 +110,26 @@ def test_random_cities_agree_with_enumeration(seed):
         else:
             assert (result.status, result.reason) == ("unknown", "max-moves of 10 reached"), query
             assert expected in ("never", None) or result.lower_bound <= expected
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_cities_with_many_rates_agree_with_enumeration(seed):
+    draw, city = random.Random(seed), PLAIN.replace(size=[4, 3], goal=[3, 2])
+    city = city.replace(
+        streets={
+            (start, end): 2 + Fraction(draw.randrange(16), 4)
+            for start in product(range(4), range(3))
+            for end in neighbours(city, start)
+        },
+        velocity=2,
+        deadline=draw.choice([5, 5.25, 6]),
+        dist_rate={"on_time": "1/8", "late": "1/2"},
+        max_weight=draw.choice([None, 0.6, 1]),
+    )
+    for query in ("arrive", "distracted"):
+        expected = shortest(city.to_data(), query, 7)
+        result = solve(city, query, max_moves=7, survey=False)
+        assert result.moves == (None if expected == "never" else expected)
 
 
 def test_the_survey_and_the_simulator_agree_with_enumeration():

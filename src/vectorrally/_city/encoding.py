@@ -9,8 +9,25 @@ end. `w_crowd` and `w_coord` affect no query, and are left to the simulator.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
+from math import gcd, lcm
 
-from pysmt.shortcuts import GE, GT, LE, LT, And, Bool, Equals, Iff, Implies, Ite, Not, Or, Real
+from pysmt.shortcuts import (
+    GE,
+    GT,
+    LE,
+    LT,
+    And,
+    Bool,
+    Equals,
+    Iff,
+    Implies,
+    Ite,
+    Not,
+    Or,
+    Plus,
+    Real,
+)
 from pysmt.typing import BOOL, REAL
 
 from vectorrally._bmc.checker import Run
@@ -157,14 +174,26 @@ class Pedestrian:
         return Ite(self.arriving, rate * last, rate * whole)
 
     def _pulled(self, wait: Term) -> Term:
-        """What `w_attr` gains in this time. Each rate is a case, so the product stays linear."""
+        """What `w_attr` gains in this time. The product stays linear, digit by digit."""
         if wait is self.span:
             return self._over_street(self.pull)
-        system = self.system
-        gain, time = (system.input(f"{n}_{len(system.inputs)}", REAL) for n in ("gain", "wait"))
-        system.step(Equals(time, wait))
-        system.step(*(Implies(f, exactly(gain - time * r, 0)) for r, f in self.pulls.items()))
-        return gain
+        return Plus(Real(0), *(Ite(digit, wait * worth, Real(0)) for worth, digit in self._digits))
+
+    @cached_property
+    def _digits(self) -> list[tuple[Fraction, Term]]:
+        """Amounts and conditions, such that `pull` is the sum of the amounts whose condition holds.
+
+        There is one for each rate, or for each binary digit of the rates if that is fewer.
+        """
+        rates = {rate: flag for rate, flag in self.pulls.items() if rate}
+        unit = Fraction(gcd(*(r.numerator for r in rates)), lcm(*(r.denominator for r in rates)))
+        wholes = {int(rate / unit): flag for rate, flag in rates.items()}
+        if len(rates) <= 2 * (width := max(wholes, default=0).bit_length()):
+            return list(rates.items())
+        return [
+            (unit * 2**place, Or(flag for whole, flag in wholes.items() if whole >> place & 1))
+            for place in range(width)
+        ]
 
     def _overdue(self) -> Term:
         """`late` is true when this is 0 or more."""
