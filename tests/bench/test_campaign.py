@@ -103,7 +103,9 @@ def test_a_killed_campaign_resumes(how, code, tmp_path):
 
 @pytest.mark.parametrize(("encoding", "script"), [("order", ALWAYS_UNSAT), ("cuts", "echo unsat")])
 def test_a_false_unsat_is_caught_with_its_formula(encoding, script, tmp_path):
-    done, _ = bench_program(tmp_path, script, "--timeout", 5, encoding=encoding)
+    # It gives up after 15 answers to one process, which is past the optimum.
+    tiring = f"echo >> {tmp_path}/$PPID; [ $(wc -l < {tmp_path}/$PPID) -le 15 ] || exit; {script}"
+    done, _ = bench_program(tmp_path, tiring, encoding=encoding)
     assert done.returncode == 1
     assert done.stdout.startswith(f"DISAGREEMENTS\n  mine/{encoding} on paper, seed 0: ")
     (formula,) = (tmp_path / "out").glob("failures/*/formula.*")

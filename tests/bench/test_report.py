@@ -96,9 +96,9 @@ def test_the_page_works_in_a_browser(reported, browser):
 
     wall = find("#runs th")[6]
     wall.click()
-    assert texts("#runs td:nth-child(7)") == ["0.50", "1.00", "2.00", "10.50"]
+    assert texts("#runs td:nth-child(7)") == ["0.500", "1.000", "2.000", "10.500"]
     wall.click()
-    assert texts("#runs td:nth-child(7)") == ["10.50", "2.00", "1.00", "0.50"]
+    assert texts("#runs td:nth-child(7)") == ["10.500", "2.000", "1.000", "0.500"]
     find("#filter")[0].send_keys("unreach")
     assert len(find("#runs tbody tr:not([hidden])")) == 1
 

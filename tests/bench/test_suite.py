@@ -54,6 +54,12 @@ def test_options_override_the_suite():
     assert warnings == ["cadical is left out: it cannot take split"]
 
 
+def test_fixed_instances_need_complete_encodings():
+    suite, warnings = read("smoke", settings={"fixed": True})
+    assert names(suite) == ["z3/split", "cadical/order"]
+    assert warnings[0] == "cuts has no fixed formula, so z3 gets split in its place"
+
+
 def test_known_values_hold_only_under_their_own_rules(tmp_path):
     shutil.copy(CASES / "momentum.txt", tmp_path)
     courses = '["paper", {course = "momentum.txt", moves = 3}, {family = "circle", sizes = 2}]'

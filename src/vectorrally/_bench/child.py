@@ -5,6 +5,7 @@ written is the file `formula` beside JOB.
 """
 
 import json
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -71,5 +72,6 @@ def _serve(file: Path) -> Reply:
 
 
 if __name__ == "__main__":
-    reply = _serve(Path(sys.argv[1]))
-    print(f"\n{json.dumps(reply)}")  # on a line of its own, after whatever a solver printed
+    with open(os.dup(1), "w") as replies:
+        os.dup2(2, 1)  # a talkative solver must not spoil the reply
+        print(json.dumps(_serve(Path(sys.argv[1]))), file=replies)

@@ -15,6 +15,7 @@ from vectorrally._bmc.driver import STRATEGIES
 from vectorrally._errors import InputError, brief
 from vectorrally._fields import at, choice, table, whole
 from vectorrally._rally.encodings.registry import ENCODINGS
+from vectorrally._solve.export import KINDS
 from vectorrally._solve.plan import AUTO, EXPLICIT, Choice, encodings_of, settle
 from vectorrally._solvers.backend import Settings, option_texts
 from vectorrally._solvers.registry import BACKENDS
@@ -85,13 +86,13 @@ def line_up(
         if cause := _obstacle(base, fixed, remote):
             warn(f"{base.solver} is left out: {cause}")
         elif base.solver in WITHOUT_FORMULA and not base.command:
+            if base.solver in peer.PEERS and not remote:
+                peer.build()  # now, and not beside a run that is being timed
             found.append(replace(base, jobs=jobs if base.solver == AUTO else None))
         else:
             base = replace(base, fresh=fresh and not fixed, lemmas=lemmas or fixed)
             base = replace(base, options=entry["options"])
-            usable = _encodings(base, encodings, remote)
-            if not usable:
-                warn(f"{base.solver} is left out: it cannot take {' or '.join(encodings)}")
+            usable = _encodings(base, encodings, fixed, remote, warn)
             pairs = product(usable, strategies if strategies and not fixed else ["deepen"])
             found += [replace(base, encoding=e, strategy=s) for e, s in pairs]
     with at("name"):
@@ -123,7 +124,9 @@ def _obstacle(base: Contestant, fixed: bool, remote: bool) -> str | None:
     return None
 
 
-def _encodings(base: Contestant, wanted: list[str], remote: bool) -> list[str]:
+def _encodings(
+    base: Contestant, wanted: list[str], fixed: bool, remote: bool, warn: Warn
+) -> list[str]:
     """Those of `wanted` that the solver takes, or else its default. Checks its options too."""
     if remote and base.command and wanted:
         return wanted
@@ -133,7 +136,17 @@ def _encodings(base: Contestant, wanted: list[str], remote: bool) -> list[str]:
     if not remote:
         backend.prepare(Settings(options=base.options))
     supported = encodings_of(backend)
-    return [name for name in wanted if name in supported] if wanted else supported[:1]
+    usable = [name for name in wanted if name in supported]
+    if wanted and not usable:
+        warn(f"{base.solver} is left out: it cannot take {' or '.join(wanted)}")
+        return []
+    if not fixed:
+        return usable or supported[:1]
+    complete = [name for name in supported if name in chain(*KINDS.values())]
+    for name in usable:
+        if name not in complete:
+            warn(f"{name} has no fixed formula, so {base.solver} gets {complete[0]} in its place")
+    return [name if name in complete else complete[0] for name in usable] or complete[:1]
 
 
 def _flattened(options: Any, prefix: str = "") -> Iterator[tuple[str, object]]:

@@ -1,6 +1,5 @@
 """Formula files and solvers: giving a solver a fixed one, and writing down what it is asked."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -13,6 +12,8 @@ from vectorrally._rally.encodings.registry import ENCODINGS
 from vectorrally._solve.plan import Choice, checker_maker
 from vectorrally._solvers.backend import DIMACS, Backend, Settings
 from vectorrally._version import __version__
+
+_WITHHELD = (";", "(set-info", "(check-sat)", "(exit)")
 
 
 def is_dimacs(encoding: str | None) -> bool:
@@ -34,9 +35,7 @@ def decide(file: Path, choice: Choice) -> dict[str, Any]:
             effort.clauses = len(clauses)
             solver.add(clauses)
         else:
-            script = lines.read()
-            script = script[script.index("(set-logic") : script.rindex("(check-sat)")]
-            script = re.sub(r'(?m)^(\(set-info (\|[^|]*\||"[^"]*"|[^|")])*\)|;.*)', "", script)
+            script = "".join(line for line in lines if not line.startswith(_WITHHELD))
             effort.variables, effort.clauses = script.count("(declare-"), script.count("(assert ")
             solver.send(script)
     with effort.timing("solve_seconds"):

@@ -80,7 +80,7 @@ def _matrix_row(runs: Sequence[Record], names: Sequence[str], scores: Scores) ->
             text = f"{missed[0].status}{share}" if own else ""
             cells.append({"text": text, "look": "missed", "value": value})
         else:
-            cells.append({"text": f"{value:.2f}", "look": "", "value": value})
+            cells.append({"text": f"{value:.3f}", "look": "", "value": value})
     if solved := [cell for cell in cells if not cell["look"]]:
         min(solved, key=lambda cell: float(cell["value"] or 0))["look"] = "best"
     return {"title": runs[0].title, "answer": answer or f"≥ {bound} moves", "cells": cells}

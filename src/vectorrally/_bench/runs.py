@@ -25,6 +25,7 @@ from vectorrally._version import __version__
 
 # What an engine's reason for giving up says about its solver.
 _LIED = re.compile(r"'s model (?!cannot be read)|claims to have refuted|fails its replay")
+_GAVE_UP = re.compile(r"answered '(s )?unknown'", re.IGNORECASE)
 _DIED = re.compile(r"died|exit code|cannot run|cannot be read|printed over")
 
 
@@ -58,11 +59,9 @@ class Job:
             measured = _measure(command, self.limits, cancelled)
             made = formula.exists() and not self.formula
             written = zlib.compress(formula.read_bytes(), 1) if made else None
-        try:
-            reply = json.loads(measured.output.rstrip().rpartition("\n")[2])
-        except ValueError:
-            reply = {"status": "crash", "reason": measured.complaint}
-        return Finished(reply, measured, written)
+        if not measured.output.endswith("\n"):
+            return Finished({"status": "crash", "reason": measured.complaint}, measured, written)
+        return Finished(json.loads(measured.output), measured, written)
 
 
 @dataclass(frozen=True)
@@ -157,7 +156,7 @@ def _status(said: str, reason: str) -> str:
         return said
     if "out of memory" in reason:
         return "memout"
-    return "crash" if _DIED.search(reason) and "answered 'unknown'" not in reason else "unknown"
+    return "crash" if _DIED.search(reason) and not _GAVE_UP.search(reason) else "unknown"
 
 
 def _measure(command: list[str], limits: Limits, cancelled: Event | None) -> Measured:
