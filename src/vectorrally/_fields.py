@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from numbers import Real
 from typing import Any
+from unicodedata import category
 
 from vectorrally._errors import InputError, brief, unknown
 
@@ -61,7 +62,8 @@ def choice(value: Any, known: Iterable[str], kind: str = "value") -> str:
 
 
 def one_line(value: Any) -> str:
-    if not isinstance(value, str) or len(value) > 1000 or not value.isprintable():
+    unprintable = {"Cc", "Cs", "Zl", "Zp"}  # controls, lone surrogates and line breaks
+    if not isinstance(value, str) or len(value) > 1000 or unprintable & set(map(category, value)):
         raise InputError("expected one line of text, of at most 1,000 characters")
     return value
 

@@ -6,6 +6,7 @@ from math import inf, isqrt
 
 from vectorrally._bmc.checker import Checker, Effort
 from vectorrally._bmc.driver import Bounds, Report
+from vectorrally._bmc.outcome import Outcome
 from vectorrally._errors import InputError
 from vectorrally._rally.course import Course
 from vectorrally._solve.plan import AUTO, EXPLICIT, SCREEN, Choice, Tell, checker_maker
@@ -22,13 +23,8 @@ def engines_for(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
     else:
         maker = checker_maker(course, choice)
     named = Engine.driving(choice.label, maker, choice.strategy, limits.max_steps)
-    suspicious = _suspiciously_long(course)
-    exhaustion = replace(
-        _screen(course, limits, "exhaustion_engine"),
-        due=lambda outcome: outcome.run is None and outcome.lower_bound > suspicious,
-    )
     # The screen runs alone, so that its time can be told apart from the solver's.
-    return [replace(_screen(course, limits), head_start=inf), named, exhaustion]
+    return [replace(_screen(course, limits), head_start=inf), named, _exhaustion(course, limits)]
 
 
 def _portfolio(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
@@ -83,18 +79,30 @@ def _scout(course: Course, limits: Limits) -> Engine:
     return Engine("scout", work)
 
 
-def _screen(course: Course, limits: Limits, maker: str = "screen_engine") -> Engine:
+def _screen(course: Course, limits: Limits) -> Engine:
     def work(bounds: Bounds, tell: Tell) -> None:
-        try:
-            from vectorrally._solve import screen
-        except ImportError:
-            return
-        getattr(screen, maker)(course, limits).work(bounds, tell)
+        from vectorrally._solve.screen import screen_engine
 
-    return Engine(SCREEN if maker == "screen_engine" else "exhaustion", work)
+        screen_engine(course, limits).work(bounds, tell)
+
+    return Engine(SCREEN, work)
+
+
+def _exhaustion(course: Course, limits: Limits) -> Engine:
+    """Joins a named solver that has deepened for so long that it may never stop."""
+
+    def work(bounds: Bounds, tell: Tell) -> None:
+        from vectorrally._solve.screen import exhaustion_engine
+
+        exhaustion_engine(course, limits).work(bounds, tell)
+
+    def due(outcome: Outcome) -> bool:
+        return outcome.run is None and outcome.lower_bound > _suspiciously_long(course)
+
+    return Engine("exhaustion", work, due=due)
 
 
 def _suspiciously_long(course: Course) -> int:
-    """A bound that few races on a course of this size reach. It steers effort, and proves nothing."""
+    """A length that few races on a course of this size reach. It only steers effort."""
     bounds = course.bounds
     return 10 * isqrt(bounds.x2 - bounds.x1 + bounds.y2 - bounds.y1) + 20

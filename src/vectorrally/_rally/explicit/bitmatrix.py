@@ -94,7 +94,7 @@ class BitMatrix:
         return BitMatrix(self.rows[rows], self.columns[columns], self.words[rows].take(columns, 1))
 
     def moved(self) -> "BitMatrix":
-        """Each state after a move at its speed. Columns are relabelled, and so come out unsorted."""
+        """Each state after a move at its speed. Columns are only relabelled, so not sorted."""
         _, speed = _parts(self.rows)
         near = self.rows + (speed >> 6) * _KEY
         rows = distinct(np.concatenate([near, near + _KEY]))
@@ -170,7 +170,7 @@ def _in_slab(position: Ints, speed: Ints, block: Block) -> tuple[Ints, Ints, Int
 
 
 def _run(block: Block, word: Ints, speed: Ints, enter: Ints, leave: Ints, whole: Ints) -> Words:
-    """The positions of each word from which the packed axis is level with it too, at such a time."""
+    """The positions of each word from which the packed axis is level too at such a time."""
     early, late = 2 * speed * enter, 2 * speed * leave
     before = (block.packed_low * whole - np.maximum(early, late) + block.is_open - 1) // (2 * whole)
     last = (block.packed_high * whole - np.minimum(early, late) - block.is_open) // (2 * whole)

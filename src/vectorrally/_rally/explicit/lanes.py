@@ -16,7 +16,7 @@ from math import isqrt
 import numpy as np
 
 from vectorrally._rally.explicit.arrays import Ints, spans
-from vectorrally._rally.moves import Span
+from vectorrally._rally.moves import Span, Whole
 from vectorrally._rally.pieces import Convex, Extent, Piece, Round
 from vectorrally._rally.referee import Referee
 
@@ -50,19 +50,19 @@ class Lanes:
             on = slice(*np.searchsorted(self.line, (first, last + 1)))
             self.is_goal[on] |= (self.low[on] <= high) & (self.high[on] >= low)
 
-    def at(self, x: Ints, y: Ints) -> Ints:
-        """The lanes of free points."""
+    def at(self, x: Ints, y: Ints, laps: Whole) -> Ints:
+        """The lanes of free points. Only `Sheets` tells lap sums apart."""
         along, across = (y, x) if self.axis else (x, y)
         keys = self._key(along * self.scale, across * self.scale)
         return np.searchsorted(self._keys, keys, side="right") - 1
 
     def links(self) -> tuple[Ints, Ints]:
-        """For each lane, the first lane on the next line that it touches, and how many it does."""
+        """Each pair of a lane and a lane on the next line that it touches."""
         corner = int(self.scale == 1)
         ends = self._key(self.line, self.high)
         firsts = np.searchsorted(ends, self._key(self.line + 1, self.low - corner))
         lasts = np.searchsorted(self._keys, self._key(self.line + 1, self.high + corner), "right")
-        return firsts, lasts - firsts
+        return np.repeat(np.arange(len(firsts)), lasts - firsts), spans(firsts, lasts - firsts)
 
     def _key(self, line: Ints, across: Ints) -> Ints:
         return line * self._width + (across - self.bounds[1] + 1)
@@ -80,11 +80,14 @@ class Lanes:
             whole = [-(-min(xs) // 2), -(-min(ys) // 2), max(xs) // 2, max(ys) // 2]
             yield self._lattice(whole, shrink=not piece.closed)
         elif isinstance(piece, Round):
-            for eighths in range(9):
-                dx = piece.radius * eighths // 8
-                dy = isqrt(piece.radius**2 - dx * dx)
-                whole = [piece.x - dx, piece.y - dy, piece.x + dx, piece.y + dy]
-                yield self._lattice(whole, shrink=not piece.closed)
+            x, y, radius, rim = piece.x, piece.y, piece.radius, not piece.closed
+            for dx in {radius * eighths // 8 for eighths in range(1, 8)}:
+                dy = isqrt(radius**2 - dx * dx)
+                yield self._lattice([x - dx, y - dy, x + dx, y + dy], shrink=rim)
+            # Its two diameters give a disc its full height and width.
+            first, low, last, high = self._lattice(piece.extent, shrink=rim)
+            yield first, (low + high) // 2, last, (low + high) // 2
+            yield (first + last) // 2, low, (first + last) // 2, high
 
     def _sweep(self, solids: list[Extent], holes: list[Extent]) -> tuple[Ints, Ints, Ints]:
         first, low, last, high = self.bounds

@@ -99,8 +99,8 @@ def moves_left(space: StateSpace, shadows: tuple[Shadow, Shadow], departures: In
     """Each shadow's bound for each departure."""
     bounds = []
     for batch in batches(departures):
-        x, y, *speeds = space.unpack(batch)[0][:4]
-        bounds.append([s.moves_left(x, y, v) for s, v in zip(shadows, speeds, strict=True)])
+        move, progress = space.unpack(batch)
+        bounds.append([shadow.moves_left(move, progress.laps) for shadow in shadows])
     return np.concatenate(bounds, axis=1)
 
 

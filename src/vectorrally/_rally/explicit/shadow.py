@@ -11,6 +11,8 @@ import numpy as np
 
 from vectorrally._rally.explicit.arrays import Bools, Ints, distinct, spans
 from vectorrally._rally.explicit.lanes import Lanes
+from vectorrally._rally.explicit.sheets import Sheets
+from vectorrally._rally.moves import Move, Whole
 from vectorrally._rally.reach import bounds_of, top_speed
 from vectorrally._rally.referee import Referee
 
@@ -26,7 +28,7 @@ class TooLargeError(Exception):
 class Shadow:
     """Departure number `lane * speeds + speed + top` indexes `before` and `left`."""
 
-    def __init__(self, referee: Referee, lanes: Lanes) -> None:
+    def __init__(self, referee: Referee, lanes: Lanes | Sheets) -> None:
         course, axis = referee.course, lanes.axis
         self.lanes, self.step = lanes, course.rules.max_acceleration
         self.top = top_speed(course, axis)
@@ -39,7 +41,7 @@ class Shadow:
             raise TooLargeError
         winning = self._connect(whole, course.rules.finish)
 
-        starts = self.lane_at(*np.array(course.start).T)
+        starts = self._number[lanes.at(*np.array(course.start).T, laps=0)]
         given = course.start_speed[axis]
         speeds = np.arange(max(given - self.step, -self.top), min(given + self.step, self.top) + 1)
         opening = (starts[:, None] * self.speeds + speeds + self.top).ravel()
@@ -50,12 +52,11 @@ class Shadow:
         self.total = self.before + self.left
         self.least = int(self.total.min(initial=NEVER))  # no race of one move or more is shorter
 
-    def lane_at(self, x: Ints, y: Ints) -> Ints:
-        return self._number[self.lanes.at(x, y)]
-
-    def moves_left(self, x: Ints, y: Ints, speed: Ints) -> Ints:
-        """At least this many moves are needed, counting the one that leaves (x, y) at this speed."""
-        return self.left[self.lane_at(x, y) * self.speeds + speed + self.top]
+    def moves_left(self, move: Move, laps: Whole) -> Ints:
+        """At least this many moves are needed, counting this one."""
+        lane = self._number[self.lanes.at(move.x, move.y, laps)]
+        left: Ints = self.left[lane * self.speeds + move[2 + self.lanes.axis] + self.top]
+        return left
 
     def freedom(self, furthest: int) -> list[int]:
         """For each horizon up to the furthest, the departures open at each move, summed."""
@@ -64,7 +65,7 @@ class Shadow:
         return sums
 
     def departures(self, horizon: int) -> Iterator[tuple[Ints, Ints]]:
-        """For each move in turn, the positions and speeds it can have in a race within the horizon."""
+        """For each move in turn, where it can start and at what speed, within the horizon."""
         useful = np.flatnonzero(self.total <= horizon)
         useful = useful[np.argsort(self.before[useful].astype(_narrowest(horizon)), kind="stable")]
         lane, speed = np.divmod(useful, self.speeds)
@@ -79,8 +80,9 @@ class Shadow:
     def _connect(self, whole: Bools, finish: str | None) -> Ints:
         """Tabulate where each departure can arrive. Gives the departures that may win."""
         lanes, count = self.lanes, len(whole)
-        firsts, counts = lanes.links()
-        links = np.repeat(np.arange(count), counts), spans(firsts, counts)
+        links = lanes.links()
+        counts = np.bincount(links[0], minlength=count)
+        firsts, above = np.cumsum(counts) - counts, links[1][np.argsort(links[0], kind="stable")]
         lower = upper = np.flatnonzero(whole)
         # The lanes from which a move up, or down, of the present length can touch the finish.
         rising, falling = lanes.is_goal.copy(), lanes.is_goal.copy()
@@ -102,7 +104,7 @@ class Shadow:
                     winning.append(sources[-1][lanes.is_goal[end]])
             for _ in range(lanes.scale):
                 ways = counts[upper]
-                lower, upper = np.repeat(lower, ways), spans(firsts[upper], ways)
+                lower, upper = np.repeat(lower, ways), above[spans(firsts[upper], ways)]
                 rising[links[0][rising[links[1]]]] = True
                 falling[links[1][falling[links[0]]]] = True
             lower, upper = np.divmod(distinct(lower * count + upper), count)
@@ -147,7 +149,9 @@ def _shadow(referee: Referee, axis: int) -> Shadow | None:
         return None
     try:
         if len(referee.obstacles.pieces) <= MAX_SOLIDS:
-            return Shadow(referee, Lanes(referee, axis))
+            lanes, lap = Lanes(referee, axis), course.lap
+            upright = lap and any(a == b for a, b in zip(*lap.gate, strict=True))
+            return Shadow(referee, Sheets(lanes, lap) if lap and upright else lanes)
     except TooLargeError:
         pass
     return Shadow(referee, Lanes(referee, axis, blind=True))
