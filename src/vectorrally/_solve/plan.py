@@ -4,15 +4,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from time import perf_counter
+from typing import TYPE_CHECKING, Any
 
 from vectorrally._bmc.checker import Checker
 from vectorrally._bmc.driver import Report
-from vectorrally._bmc.refinement import Refinement, Relaxation, Round
+from vectorrally._bmc.refinement import Refinement, Relaxation
 from vectorrally._errors import InputError, unknown
 from vectorrally._rally.course import Course
-from vectorrally._rally.encodings.registry import ENCODINGS, encoding_class
+from vectorrally._rally.encodings.registry import ENCODINGS, Entry, encoding_class
 from vectorrally._solvers.backend import DIMACS, Backend, Settings
 from vectorrally._solvers.registry import BACKENDS, find_backend
+
+if TYPE_CHECKING:
+    from vectorrally._rally.encodings.base import Encoding
+    from vectorrally._rally.judge import RallyJudge
 
 AUTO = "auto"
 SCREEN = "screen"  # the stage that looks for a proof of `unreachable`
@@ -30,6 +35,7 @@ class Choice:
     options: Mapping[str, str] = field(default_factory=dict)
     command: str | None = None
     lemmas: bool = True
+    constraints: tuple[str, ...] = ()
 
     @property
     def backend(self) -> Backend:
@@ -38,6 +44,25 @@ class Choice:
     @property
     def label(self) -> str:
         return f"{self.solver}/{self.encoding}" if self.encoding else self.solver
+
+    @property
+    def entry(self) -> Entry:
+        assert self.encoding
+        return ENCODINGS[self.encoding]
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the encoding is a user's, whose refutations prove nothing."""
+        return self.encoding is not None and self.encoding not in ENCODINGS
+
+    def encoder(self, course: Course) -> "Encoding":
+        assert self.encoding
+        return encoding_class(self.encoding)(course)
+
+    def judge(self, course: Course) -> "RallyJudge":
+        from vectorrally._rally.judge import RallyJudge
+
+        return RallyJudge(course, seeded=not self.entry.complete)
 
 
 def encodings_of(backend: Backend) -> list[str]:
@@ -54,7 +79,11 @@ def settle(choice: Choice) -> Choice:
         solver = choice.command.partition("=")[0].strip()
     elif solver == AUTO and encoding:
         solver = "cadical" if ENCODINGS[encoding].logic == DIMACS else "z3"
+    elif solver == AUTO and choice.constraints:
+        solver = "z3"
     if solver in (AUTO, *EXPLICIT):
+        if choice.constraints:
+            raise _takes_no_constraints(solver)
         if encoding or choice.command:
             raise InputError(f"{solver} uses no encoding and no solver program")
         if choice.options:
@@ -69,41 +98,64 @@ def settle(choice: Choice) -> Choice:
             f"{solver} cannot take the encoding {encoding}: it takes {', '.join(supported)}, "
             f"and {encoding} runs on {', '.join(others)}"
         )
-    return replace(choice, solver=solver, encoding=encoding or supported[0])
+    settled = replace(choice, solver=solver, encoding=encoding or supported[0])
+    if choice.constraints and settled.entry.logic == DIMACS:
+        raise _takes_no_constraints(settled.label)
+    return settled
+
+
+def _takes_no_constraints(engine: str) -> InputError:
+    return InputError(f"{engine} takes no constraints; use auto, or an SMT solver such as z3")
+
+
+def settle_any(course: Course, choice: Choice, encoding: "str | type[Encoding] | None") -> Choice:
+    """Like `settle`, where the encoding may be a user's class."""
+    if encoding is None or isinstance(encoding, str):
+        return settle(replace(choice, encoding=encoding))
+    from vectorrally._solve.own import settle_own
+
+    return settle_own(course, choice, encoding)
 
 
 def checker_maker(course: Course, choice: Choice) -> Callable[[Tell], Checker]:
     """Imports and checks what a named solver needs, and gives the maker of its checker."""
-    from vectorrally._rally.explicit.lemmas import Lemmas
-    from vectorrally._rally.judge import RallyJudge
-
-    assert choice.encoding
-    entry = ENCODINGS[choice.encoding]
     new_solver = choice.backend.prepare(Settings(choice.seed, choice.options))
-    relax = _relaxation_maker(course, choice.encoding)
+    refine = refinement_maker(course, choice)
 
     def make(tell: Tell) -> Checker:
-        began = perf_counter()
-        # A complete encoding is left as it is written, so that it can be studied and compared.
-        helped = choice.lemmas and not entry.complete
-        lemmas = {"windows": Lemmas(course).windows} if helped else {}
-        relaxation = relax(new_solver, fresh=choice.fresh, **lemmas)
-        relaxation.effort.encode_seconds = perf_counter() - began
-
-        def watch(lesson: Round) -> None:
-            tell(Report(lesson.k, None, 0.0, replace(relaxation.effort)))
-
-        return Refinement(relaxation, RallyJudge(course, seeded=not entry.complete), watch)
+        checker = refine(new_solver)
+        checker.watch = lambda lesson: tell(Report(lesson.k, None, 0.0, replace(checker.effort)))
+        return checker
 
     return make
 
 
-def _relaxation_maker(course: Course, name: str) -> Callable[..., Relaxation]:
-    if ENCODINGS[name].logic == DIMACS:
+def refinement_maker(course: Course, choice: Choice) -> Callable[[Callable[[], Any]], Refinement]:
+    """The function that sets the chosen encoding to work on a maker of solvers."""
+    from vectorrally._rally.explicit.lemmas import Lemmas
+
+    relax = _relaxation_maker(course, choice)
+
+    def make(new_solver: Callable[[], Any]) -> Refinement:
+        began = perf_counter()
+        # A complete encoding is left as it is written, so that it can be studied and compared.
+        helped = choice.lemmas and not choice.entry.complete
+        lemmas = {"windows": Lemmas(course).windows} if helped else {}
+        relaxation = relax(new_solver, fresh=choice.fresh, **lemmas)
+        relaxation.effort.encode_seconds = perf_counter() - began
+        return Refinement(relaxation, choice.judge(course))
+
+    return make
+
+
+def _relaxation_maker(course: Course, choice: Choice) -> Callable[..., Relaxation]:
+    if choice.entry.logic == DIMACS:
         from vectorrally._rally.encodings.order import OrderRelaxation
 
         return partial(OrderRelaxation, course)
     from vectorrally._bmc.smt import SmtRelaxation
 
-    encoding = encoding_class(name)(course)
-    return lambda new_solver, **keywords: SmtRelaxation(encoding.system(), new_solver, **keywords)
+    encoder = choice.encoder(course)
+    return lambda new_solver, **keywords: SmtRelaxation(
+        encoder.system(choice.constraints), new_solver, **keywords
+    )

@@ -8,6 +8,7 @@ from vectorrally._bmc.outcome import Outcome
 from vectorrally._rally.course import Course
 from vectorrally._solve.plan import SCREEN, Choice
 from vectorrally._solve.result import Result
+from vectorrally._solve.stages import CONFIRM
 from vectorrally._solvers.registry import BACKENDS
 from vectorrally._version import __version__
 
@@ -19,6 +20,8 @@ def result_of(
 ) -> Result:
     efforts = [asdict(effort) for name, effort in outcome.efforts.items() if name != SCREEN]
     statistics = {key: round(sum(e[key] for e in efforts), 6) for key in asdict(Effort())}
+    stages = (SCREEN, CONFIRM) if choice.is_own else (SCREEN,)
+    statistics |= {f"{name}_seconds": round(outcome.seconds.get(name, 0.0), 6) for name in stages}
     return Result(
         status=outcome.status,
         moves=outcome.run.steps if outcome.run else None,
@@ -27,6 +30,7 @@ def result_of(
         reason=outcome.reason,
         rules=course.rules.to_data(),
         start_speed=course.start_speed,
+        constraints=choice.constraints,
         course={"name": course.name, "hash": course.hash},
         solver=choice.solver,
         encoding=choice.encoding,
@@ -36,7 +40,7 @@ def result_of(
         bound_by=outcome.bound_by,
         trusted_bound=None,
         seconds=round(seconds, 6),
-        statistics={**statistics, "screen_seconds": round(outcome.seconds.get(SCREEN, 0.0), 6)},
+        statistics=statistics,
         history=tuple(
             {
                 "engine": engine,

@@ -60,7 +60,7 @@ class Result:
 
     def __str__(self) -> str:
         """The verdict in a sentence."""
-        name = self.course["name"]
+        name = self.course["name"] + ", under its constraints" * bool(self.constraints)
         if self.status == "unreachable":
             return f"{name}: the finish is unreachable in any number of moves ({self.reason})."
         trust = f" The bound of {self.trusted_bound} was taken on trust." * bool(self.trusted_bound)
@@ -76,10 +76,10 @@ class Result:
         return f"{count} ({len(path) - 2}, and one to stop)" if only_stops else count
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         from vectorrally._rally.drawing import svg
+        from vectorrally._solve.display import block, image, paragraph
 
-        picture = svg(self._course, self.path)
-        lines = (str(self), f"Rules: {self._course.rules}", *self.constraints, *self.warnings)
-        return f"<p>{'<br>'.join(map(escape, lines))}</p>{picture[picture.index('<svg') :]}"
+        lines = [str(self), f"Rules: {self._course.rules}"]
+        lines += [f"Constraint: {text}" for text in self.constraints]
+        lines += [f"Warning: {text}" for text in self.warnings]
+        return block(paragraph(*lines), image(svg(self._course, self.path), str(self)))

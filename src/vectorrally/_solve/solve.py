@@ -1,37 +1,41 @@
 """`solve`: from a course and the user's options to a result."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path as FilePath
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from vectorrally._bmc.driver import STRATEGIES
 from vectorrally._bmc.outcome import Outcome
 from vectorrally._errors import InputError, InternalError
 from vectorrally._fields import at, choice, whole
 from vectorrally._rally.cautions import cautions
+from vectorrally._rally.constraints import breach, read_constraints
 from vectorrally._rally.course import Course
 from vectorrally._rally.referee import Referee
 from vectorrally._rally.replay import fault_of
-from vectorrally._solve.plan import AUTO, Choice, settle
-from vectorrally._solve.portfolio import engines_for
+from vectorrally._solve.plan import AUTO, Choice, settle_any
 from vectorrally._solve.report import result_of
 from vectorrally._solve.result import Result
 from vectorrally._solve.resume import RESUMED, resumed
+from vectorrally._solve.stages import Watch, run_engines, run_own
 from vectorrally._solve.stored import Resumable
 from vectorrally._solvers.backend import option_texts
-from vectorrally._solvers.race import Limits, race
+from vectorrally._solvers.race import Limits
 
-Watch = Callable[[Outcome], None]
+if TYPE_CHECKING:
+    from vectorrally._rally.encodings.base import Encoding
 
 
 def solve(
     course: Course,
     *,
     solver: str = AUTO,
-    encoding: str | None = None,
+    encoding: "str | type[Encoding] | None" = None,
+    constraints: str | Sequence[str] = (),
     strategy: str = "deepen",
     timeout: float | None = None,
     max_moves: int | None = None,
@@ -50,6 +54,10 @@ def solve(
 
     `timeout` is in seconds and `memory_limit` in megabytes for each engine. A limit, or an
     interrupt, ends the search with what has been proved so far.
+
+    `constraints` must hold of every move, as in "speed <= 2 or not touches(4, 7, 8, 10)".
+    `encoding` may be your own subclass of `vectorrally.lab.Encoding`; built-in engines then prove
+    the lower bound.
     """
     began = monotonic()
     if not isinstance(course, Course):
@@ -58,26 +66,35 @@ def solve(
         seed = whole(seed, 0, 2**31 - 1)
     options = option_texts(solver_options)
     strategy = choice(strategy, STRATEGIES, "strategy")
-    chosen = settle(Choice(solver, encoding, strategy, seed, fresh, options, solver_cmd, lemmas))
+    texts = read_constraints(constraints)
+    asked = Choice(solver, None, strategy, seed, fresh, options, solver_cmd, lemmas, texts)
+    chosen = settle_any(course, asked, encoding)
     limits = Limits(timeout, max_moves, memory_limit, os.cpu_count() or 1 if jobs is None else jobs)
-    if chosen.solver != AUTO:
-        limits = replace(limits, jobs=2)  # the solver, and late in a hopeless race an exhaustion
+    limits = limits.since(began)
     referee = Referee(course)
-    known, warnings = (Outcome(), []) if resume is None else resumed(referee, resume, max_moves)
-    trusted = known.lower_bound or None
+    outcome, warnings = (Outcome(), []) if resume is None else resumed(referee, resume, max_moves)
+    if outcome.run and (fault := breach(texts, course, outcome.run.witness)):
+        warnings.append(f"the resumed path is not used: {fault}")
+        outcome.run = outcome.run_by = None
+    trusted = outcome.lower_bound or None
     if certificate is not None:
+        if texts:
+            raise InputError("a certificate cannot state constraints; ask for one or the other")
         from vectorrally._proofs.certify import check_destination
 
         check_destination(FilePath(certificate))
 
     try:
-        outcome = race(engines_for(course, chosen, limits), limits.since(began), known, _watch)
+        if chosen.is_own:
+            warnings += run_own(course, chosen, limits, outcome, _watch)
+        else:
+            run_engines(course, chosen, limits, outcome, _watch)
     except InternalError:
-        if known.run and known.bound_by == RESUMED and known.run.steps < known.lower_bound:
-            raise InputError(f"the resumed bound is false: {known.run.steps} moves do") from None
+        if outcome.run and outcome.bound_by == RESUMED and outcome.run.steps < outcome.lower_bound:
+            raise InputError(f"the resumed bound is false: {outcome.run.steps} moves do") from None
         raise
     path = outcome.run.witness if outcome.run else None
-    if path and (fault := fault_of(referee, path)):
+    if path and (fault := fault_of(referee, path) or breach(texts, course, path)):
         raise InternalError(f"the path from {outcome.run_by} fails its replay: {fault}")
     warnings += cautions(referee, path)
 
@@ -85,7 +102,7 @@ def solve(
     if certificate is not None:
         from vectorrally._proofs.certify import certify
 
-        cut_short = certify(course, outcome, FilePath(certificate), limits.since(began))
+        cut_short = certify(course, outcome, FilePath(certificate), limits)
         warnings += [f"no certificate was written: {cut_short}"] if cut_short else []
         written = None if cut_short else str(certificate)
     result = result_of(course, chosen, outcome, monotonic() - began, warnings)

@@ -1,16 +1,20 @@
 """The car as a transition system. An encoding adds what it knows of the geometry."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
-from pysmt.shortcuts import LE, And, Equals, Iff, Int, Not, Or
+from pysmt.fnode import FNode
+from pysmt.shortcuts import LE, And, Equals, Iff, Implies, Int, Not, Or
 from pysmt.typing import BOOL, INT
 
 from vectorrally._bmc.system import Sort, Term, TransitionSystem, fresh_symbols
+from vectorrally._errors import InputError, brief
+from vectorrally._rally.constraints import allows
 from vectorrally._rally.course import Course
 from vectorrally._rally.encodings.progress import WON, ProgressLogic
+from vectorrally._rally.encodings.symbolic import Theory, term_of
 from vectorrally._rally.facts import LEGAL, Facts
-from vectorrally._rally.moves import Span
+from vectorrally._rally.moves import Move, Span
 from vectorrally._rally.reach import bounds_of, top_speed
 from vectorrally._rally.referee import Referee
 
@@ -29,10 +33,14 @@ class SymbolicMove(NamedTuple):
 class Encoding:
     """Motion, bounds, checkpoints and laps. Facts that a subclass leaves open are learned as cuts.
 
-    A subclass raises InputError from its constructor for a course that it cannot express.
+    A subclass raises InputError from its constructor for a course that it cannot express. Its
+    `name` is that of the class, unless it sets one.
     """
 
-    name: ClassVar[str]
+    name: ClassVar[str] = "Encoding"
+
+    def __init_subclass__(cls) -> None:
+        cls.name = vars(cls).get("name", cls.__name__)
 
     def __init__(self, course: Course) -> None:
         self.course = course
@@ -45,7 +53,28 @@ class Encoding:
         """The meaning of a fact, by its name in `facts.py`; None leaves it to cuts."""
         if fact != LEGAL or (clear := self.avoids_obstacles(move)) is None:
             return None
+        if not isinstance(clear, FNode) or not clear.get_type().is_bool_type():
+            raise InputError(
+                f"{self.name}.avoids_obstacles must give a Boolean pysmt term, not {brief(clear)}; "
+                "write Equals(a, b) for ==, and And, Or and Not for and, or and not"
+            )
         return And(self._in_bounds(move.end_x, move.end_y), clear)
+
+    def _theory(self) -> Theory:
+        """How this encoding writes a condition that is stated with Python's operators."""
+        from vectorrally._rally.encodings.split import _Linear
+
+        return _Linear()
+
+    def _numbers(self, theory: Theory, move: SymbolicMove) -> Move:
+        """The move in a theory's numbers. `_motion` keeps it within the ranges given here."""
+        course = self.course
+        x, y = (theory.atom(term, bounds_of(course, axis)) for axis, term in enumerate(move[:2]))
+        tops = (top_speed(course, axis) for axis in (0, 1))
+        vx, vy = (theory.atom(term, (-top, top)) for term, top in zip(move[2:4], tops, strict=True))
+        theory.alias(x + vx, move.end_x)
+        theory.alias(y + vy, move.end_y)
+        return Move(x, y, vx, vy)
 
     def _sort(self) -> Sort:
         return INT
@@ -56,15 +85,29 @@ class Encoding:
     def _at_most(self, a: Term, b: Term) -> Term:
         return LE(a, b)
 
-    def system(self) -> TransitionSystem:
-        """The transition system, whose goal is to have won."""
+    def system(self, constraints: Sequence[str] = ()) -> TransitionSystem:
+        """The transition system, whose goal is to have won by moves that meet the constraints."""
+        # A short race is padded by standing on its start, which a constraint may forbid.
+        can_wait = self.course.start_speed == (0, 0) and all(
+            allows(constraints, Move(*start, 0, 0), 0, 0) for start in self.course.start
+        )
         with fresh_symbols():
-            system = TransitionSystem(can_wait=self.course.start_speed == (0, 0))
+            system = TransitionSystem(can_wait=can_wait)
             x, y, vx, vy = (system.state(name, self._sort()) for name in ("x", "y", "vx", "vy"))
             move = SymbolicMove(x, y, *map(system.next, (vx, vy, x, y)))
             system.step(*self._motion(system, move))
             self._add_progress(system, move)
+            if constraints:
+                system.step(*self._constrain(system, move, constraints))
             return system
+
+    def _constrain(
+        self, system: TransitionSystem, move: SymbolicMove, constraints: Sequence[str]
+    ) -> list[Term]:
+        theory, most = self._theory(), self.course.rules.max_acceleration
+        numbers = self._numbers(theory, move)
+        ax, ay = (theory.atom(system.inputs[name], (-most, most)) for name in ("ax", "ay"))
+        return [term_of(allows([text], numbers, ax, ay)) for text in constraints]
 
     def _motion(self, system: TransitionSystem, move: SymbolicMove) -> Iterator[Term]:
         ax, ay = (system.input(name, self._sort()) for name in ("ax", "ay"))
@@ -110,7 +153,9 @@ class Encoding:
         system.step(*(Or(map(literal, clause)) for clause in logic.step()))
         for fact in facts.names:
             if (meaning := self._define(fact, move)) is not None:
-                system.step(Iff(system.next(flags[fact]), meaning))
+                # Where a cut corrects a lax guard, the move must stay open as a winning last one.
+                lax = fact == LEGAL and facts.referee.may_overshoot
+                system.step((Implies if lax else Iff)(system.next(flags[fact]), meaning))
         system.reach(flags[WON])
 
     def _within(self, term: Term, span: Span) -> Term:

@@ -1,0 +1,133 @@
+"""Checking one bound, and keeping each round of its refinement to look at."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from time import monotonic
+from typing import Literal
+
+from vectorrally._bmc import refinement
+from vectorrally._bmc.checker import Refuted, Run
+from vectorrally._errors import InternalError
+from vectorrally._lab.child import gather
+from vectorrally._lab.listing import Listing, counted, folded
+from vectorrally._lab.notation import cut_template, now_and_next
+from vectorrally._lab.pictures import Panel, panels
+from vectorrally._rally.constraints import breach
+from vectorrally._rally.course import Course
+from vectorrally._rally.facts import LEGAL, WINS, Facts
+from vectorrally._rally.judge import path_of
+from vectorrally._rally.moves import Box, Move, within
+from vectorrally._rally.referee import Referee
+from vectorrally._rally.replay import Path, fault_of
+from vectorrally._solve.display import block, paragraph
+from vectorrally._solve.plan import Choice, refinement_maker
+from vectorrally._solvers.backend import Settings
+from vectorrally._solvers.worker import Send
+
+_ROUNDS_SHOWN = 5
+_FAULTS = {LEGAL: "crashes", WINS: "does not win"}
+_KEY = "Every move from the blue box to the orange one fares like the black move, and is cut."
+
+
+@dataclass(frozen=True)
+class Round:
+    """A candidate path that failed its replay. The first of its cuts corrects `move`."""
+
+    number: int
+    path: Path
+    move: int  # counted from 1
+    fault: str
+    cuts: Listing
+    _box: Box = field(repr=False)
+    _course: Course = field(repr=False)
+
+    def _panel(self) -> Panel:
+        title = f"Round {self.number}: move {self.move} {self.fault}"
+        marked = self.path[self.move - 1], self.path[self.move]
+        return Panel(title, self.path, marked, self._box, self.cuts.lines[0])
+
+    def _repr_html_(self) -> str:
+        picture = panels(self._course, [self._panel()])
+        return block(paragraph(_KEY), picture._repr_html_(), folded(self.cuts, is_open=True))
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Whether a formula is satisfiable. A path has been replayed, and may be shorter than k."""
+
+    status: Literal["sat", "unsat", "unknown"]
+    k: int
+    path: Path | None
+    reason: str | None  # of `unknown`
+    rounds: tuple[Round, ...] = field(repr=False)
+    seconds: float
+    _choice: Choice = field(repr=False)
+    _course: Course = field(repr=False)
+
+    def __bool__(self) -> bool:
+        raise TypeError("an answer is not true or false; compare its status")
+
+    def __str__(self) -> str:
+        verdict = f"no path has {counted(self.k, 'move')} or fewer"
+        if self.path:
+            verdict = f"a path of {counted(len(self.path) - 1, 'move')} passed its replay"
+        elif self.reason:
+            verdict = self.reason
+        elif self._choice.is_own:
+            verdict += " in this encoding, which may forbid legal moves"
+        after = f", after {counted(len(self.rounds), 'round')} of refinement" * bool(self.rounds)
+        return f"{self.status} by {self._choice.label}{after}: {verdict}."
+
+    def _repr_html_(self) -> str:
+        lines, shown = [str(self)], [lesson._panel() for lesson in self.rounds[:_ROUNDS_SHOWN]]
+        if shown:
+            lines.append(_KEY)
+        if len(self.rounds) > len(shown):
+            lines.append(f"These are the first {len(shown)} rounds; .rounds has them all.")
+        if self.path:
+            shown.append(Panel("This one replays", self.path))
+        return block(paragraph(*lines), panels(self._course, shown)._repr_html_() if shown else "")
+
+
+def ask(course: Course, choice: Choice, k: int, timeout: float | None) -> Answer:
+    began, new_solver = monotonic(), choice.backend.prepare(Settings(choice.seed))
+    refine = refinement_maker(course, choice)
+
+    def work(send: Send) -> None:
+        checker = refine(new_solver)
+        checker.watch = send
+        send(checker.check(k))
+
+    sent, reason = gather(work, timeout)
+    verdict = sent.pop() if sent and isinstance(sent[-1], Run | Refuted) else None
+    path = verdict.witness if isinstance(verdict, Run) else None
+    facts = Facts(Referee(course))
+    if path and (
+        fault := fault_of(facts.referee, path) or breach(choice.constraints, course, path)
+    ):
+        raise InternalError(f"the path from {choice.label} fails its replay: {fault}")
+    return Answer(
+        "sat" if path else "unsat" if verdict else "unknown",
+        k,
+        path,
+        None if verdict else reason,
+        tuple(_round(facts, number, lesson) for number, lesson in enumerate(sent, start=1)),
+        round(monotonic() - began, 6),
+        choice,
+        course,
+    )
+
+
+def _round(facts: Facts, number: int, lesson: refinement.Round) -> Round:
+    path, cut = path_of(lesson.states), lesson.cuts[0]
+    box = facts.box(cut)
+
+    def is_corrected(move: Move, after: refinement.State) -> bool:
+        values = (move.x, move.y, *move.end, move.vx, move.vy)
+        return after[cut.fact] != cut.value and all(map(within, values, box))
+
+    moves = (Move.between(*ends) for ends in pairwise(path))
+    corrected = list(map(is_corrected, moves, lesson.states[1:]))
+    cuts = Listing("Cuts learned", now_and_next(map(cut_template, lesson.cuts)))
+    fault = _FAULTS.get(cut.fact, f"is wrong about {cut.fact}")
+    return Round(number, path, corrected.index(True) + 1, fault, cuts, box, facts.referee.course)

@@ -1,0 +1,118 @@
+"""The formula for one bound: its parts to read, its size, and its answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from vectorrally._bmc.checker import GaveUpError
+from vectorrally._errors import InputError
+from vectorrally._fields import at, whole
+from vectorrally._lab.answer import Answer, ask
+from vectorrally._lab.listing import Listing, counted, folded
+from vectorrally._lab.notation import now_and_next
+from vectorrally._lab.transcript import Cnf, Script
+from vectorrally._rally.constraints import read_constraints
+from vectorrally._rally.course import Course
+from vectorrally._rally.encodings.base import Encoding
+from vectorrally._solve.display import block, paragraph
+from vectorrally._solve.plan import AUTO, Choice, settle_any
+from vectorrally._solvers.backend import DIMACS
+
+MAX_BOUND = 10_000
+
+
+@dataclass(frozen=True)
+class Size:
+    variables: int
+    clauses: int  # CNF clauses, or SMT assertions
+    cuts: int  # seeded before the first model, each at every move
+    characters: int
+
+
+class Formula:
+    """What a fresh solver is first given for the bound k, with no axis lemmas. `encode` makes it.
+
+    For `cuts` and `order` this is a relaxation, which `check` goes on to refine.
+    """
+
+    def __init__(
+        self,
+        course: Course,
+        k: int,
+        encoding: str | type[Encoding],
+        constraints: str | Sequence[str],
+    ) -> None:
+        if not isinstance(course, Course):
+            raise InputError("encode takes a Course; get one from vectorrally.load")
+        with at("k"):
+            self.k = whole(k, 0, MAX_BOUND)
+        self.course, self.constraints = course, read_constraints(constraints)
+        self._asked = Choice(fresh=True, lemmas=False, constraints=self.constraints)
+        self._encoding = encoding or "cuts"
+        choice = settle_any(course, self._asked, self._encoding)
+        self.encoding, self.logic = str(choice.encoding), choice.entry.logic
+        try:
+            self._transcript = (Cnf if self.logic == DIMACS else Script)(course, choice, self.k)
+        except GaveUpError as error:
+            raise InputError(str(error)) from None
+
+    @property
+    def start(self) -> Listing:
+        return Listing("Start", tuple(self._transcript.start()))
+
+    @property
+    def transition(self) -> Listing:
+        """What holds of every move. For `order`, the clauses of the last move, cuts included."""
+        title = f"Clauses of move {self.k}" if self.logic == DIMACS else "Transition relation"
+        return Listing(title, tuple(self._transcript.transition()))
+
+    @property
+    def cuts(self) -> Listing:
+        """Those that are seeded, each with the reason why it is sound."""
+        return Listing("Seeded cuts", now_and_next(self._transcript.cuts))
+
+    @property
+    def goal(self) -> Listing:
+        return Listing("Goal", tuple(self._transcript.goal()))
+
+    @property
+    def unrolled(self) -> Listing:
+        """The whole formula. `x@3` is x after three moves."""
+        parts = {f"move {n}": self._transcript.move(n) for n in range(1, self.k + 1)}
+        parts = {"start": self.start.lines, **parts, "goal": self.goal.lines}
+        lines = (line for name, part in parts.items() for line in (f"# {name}", *part))
+        return Listing(f"Unrolled for {counted(self.k, 'move')}", tuple(lines))
+
+    @cached_property
+    def text(self) -> str:
+        """As SMT-LIB 2, or for `order` as DIMACS."""
+        return self._transcript.text()
+
+    @property
+    def size(self) -> Size:
+        effort = self._transcript.effort
+        return Size(effort.variables, effort.clauses, effort.cuts, len(self.text))
+
+    def check(self, solver: str = AUTO, *, timeout: float | None = None, seed: int = 0) -> Answer:
+        """Solve it, refining until a model replays or none is left. An interrupt stops it."""
+        with at("seed"):
+            asked = replace(self._asked, solver=solver, seed=whole(seed, 0, 2**31 - 1))
+        return ask(self.course, settle_any(self.course, asked, self._encoding), self.k, timeout)
+
+    def __repr__(self) -> str:
+        return f"<{self._heading()} {self._figures()}>"
+
+    def _heading(self) -> str:
+        question = f"is there a path of at most {counted(self.k, 'move')}?"
+        return f"{self.course.name}, encoded by {self.encoding} in {self.logic}: {question}"
+
+    def _figures(self) -> str:
+        size, unit = self.size, "clause" if self.logic == DIMACS else "assertion"
+        figures = {"variable": size.variables, unit: size.clauses, "character": size.characters}
+        return ", ".join(counted(count, noun) for noun, count in figures.items())
+
+    def _repr_html_(self) -> str:
+        constraints = (f"Constraint: {text}" for text in self.constraints)
+        parts = [folded(self.start, is_open=False), folded(self.transition, is_open=True)]
+        parts += [folded(part, is_open=False) for part in (self.cuts, self.goal) if part]
+        return block(paragraph(self._heading(), *constraints, self._figures()), *parts)

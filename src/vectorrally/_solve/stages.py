@@ -1,0 +1,109 @@
+"""The races that make up one call of `solve`: one for built-in engines, and more for a user's own.
+
+A user's encoding may forbid legal moves. Its paths count, since they are replayed, but its
+refutations stay in an outcome of their own, and built-in engines must prove the bound afterwards.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import isqrt
+from time import monotonic
+
+from vectorrally._bmc.checker import Effort, Run
+from vectorrally._bmc.driver import Bounds, Report
+from vectorrally._bmc.outcome import Outcome
+from vectorrally._rally.course import Course
+from vectorrally._solve.plan import AUTO, Choice, Tell, settle
+from vectorrally._solve.portfolio import engines_for
+from vectorrally._solvers.race import INTERRUPTED, Engine, Limits, race
+
+Watch = Callable[[Outcome], None]
+CONFIRM = "confirm"  # in `Outcome.seconds`: the time of the built-in engines after a user's own
+
+
+def run_engines(
+    course: Course, choice: Choice, limits: Limits, known: Outcome, watch: Watch | None
+) -> None:
+    """Adds to `known` what the engines of this choice prove."""
+    if choice.solver != AUTO:
+        limits = replace(limits, jobs=2)  # the solver, and in a hopeless race an exhaustion
+    engines = engines_for(course, choice, limits)
+
+    def exhaust(bounds: Bounds, tell: Tell) -> None:
+        from vectorrally._solve.constrained import exhaust_within
+
+        if report := exhaust_within(course, choice.constraints, limits.memory):
+            tell(report)
+
+    if choice.constraints:
+        place = [engine.name for engine in engines].index(choice.label)
+        engines.insert(place + 1, Engine("constrained exhaustion", exhaust))
+    race(engines, limits, known, watch)
+
+
+def run_own(
+    course: Course, choice: Choice, limits: Limits, known: Outcome, watch: Watch | None
+) -> list[str]:
+    """Adds to `known` what a user's encoding finds and built-in engines prove. Gives warnings."""
+    if known.settled:
+        return []
+    own = _Claims(lower_bound=known.lower_bound)
+
+    def attempt(most: int) -> None:
+        own.limit = None
+        own.efforts = {f"earlier {name}": effort for name, effort in own.efforts.items()}
+        run_engines(course, choice, replace(limits, max_steps=most), own, watch)
+        if own.run:
+            known.record(choice.label, Report(own.run.steps, own.run, 0.0, Effort()))
+            if known.run and known.run.steps == own.run.steps:
+                known.run, known.run_by = own.run, choice.label
+
+    patience = _patience(course, limits)
+    attempt(patience)
+    confirming = 0.0
+    if own.proof:  # only built-in engines prove this
+        known.proof, known.bound_by = own.proof, own.bound_by
+    elif own.limit == INTERRUPTED or not (own.run or own.lower_bound > patience):
+        known.limit = own.limit
+    else:
+        began = monotonic()
+        trusted = settle(Choice(seed=choice.seed, constraints=choice.constraints))
+        run_engines(course, trusted, limits, known, watch)
+        confirming = monotonic() - began
+        if known.run and not own.run and not known.limit and own.lower_bound <= known.run.steps:
+            attempt(known.run.steps)  # the race is simply a long one
+
+    known.history = own.history + [told for told in known.history if told[0] != choice.label]
+    known.efforts, known.seconds = own.efforts, {**own.seconds, CONFIRM: confirming}
+    known.failures |= own.failures
+    return _findings(choice, own, known)
+
+
+class _Claims(Outcome):
+    """What a user's encoding says. It may even contradict itself, which is no internal fault."""
+
+    def record(self, engine: str, report: Report) -> None:
+        if isinstance(report.answer, Run):
+            self.lower_bound = min(self.lower_bound, report.answer.steps)
+        super().record(engine, report)
+
+
+def _patience(course: Course, limits: Limits) -> int:
+    """The bound after which built-in engines are asked whether there is any path to find."""
+    x1, y1, x2, y2 = course.bounds.to_data()
+    usual = 4 * isqrt(x2 - x1 + y2 - y1) + 4
+    return usual if limits.max_steps is None else min(usual, limits.max_steps)
+
+
+def _findings(choice: Choice, own: Outcome, known: Outcome) -> list[str]:
+    if not known.run or known.run_by == choice.label:
+        return []
+    name, found = f"the encoding {choice.encoding}", f"a legal path of {known.run.steps} moves"
+    if own.lower_bound <= known.run.steps:
+        cause = f" ({own.reason})" if own.reason and not known.limit else ""
+        return [f"{name} stopped short{cause}; {found} is from {known.run_by}"]
+    claim = f"needs {own.run.steps}" if own.run else f"has no path within {own.lower_bound - 1}"
+    return [
+        f"{name} forbids legal moves: it {claim} moves, but {known.run_by} has {found}; "
+        "vectorrally.lab.audit draws a move that it gets wrong"
+    ]
