@@ -50,7 +50,8 @@ def _sound_cuts(file: Path, facts: Facts) -> Iterator[BoxCut]:
 def _matching_clauses(file: Path, formula: Formula, cuts: list[BoxCut]) -> list[Clause]:
     """The rebuilt formula. The stored one is only compared, for those who take it elsewhere."""
     lines = (line for line in folder.read_lines(file) if not line.startswith(b"c") and line.strip())
-    header, clauses = next(lines, b""), []
+    header = next(lines, b"")
+    clauses: list[Clause] = []
     for clause, line in zip_longest(formula.clauses(cuts), lines):
         if clause is None:
             raise InputError(f"has an extra clause, after the {len(clauses):,} of the course")

@@ -22,10 +22,10 @@ def check_refutation(formula: Iterable[Clause], lines: Iterable[bytes]) -> None:
                     clauses.pop(number, None)
             elif words:
                 number, *rest, zero = map(int, words)
-                middle = rest.index(0)
-                clause = clauses[number] = _implied(rest[:middle], rest[middle + 1 :], clauses)
                 if zero:
                     raise ValueError
+                middle = rest.index(0)
+                clause = clauses[number] = _implied(rest[:middle], rest[middle + 1 :], clauses)
                 if not clause:
                     return
         except InputError as error:

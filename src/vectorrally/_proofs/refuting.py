@@ -63,7 +63,7 @@ def trimmed(proof: BinaryIO) -> Iterator[bytes]:
             places.append(place)
         place += len(line)
     needed: set[bytes] | None = None
-    kept = []
+    kept: list[int] = []
     for place in reversed(places):
         proof.seek(place)
         head, _, hints = proof.readline().partition(b" 0 ")

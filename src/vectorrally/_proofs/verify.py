@@ -42,7 +42,8 @@ class Verdict:
         return self.accepted
 
     def __str__(self) -> str:
-        return f"Accepted: {self.theorem}." if self.accepted else f"Rejected: {self.reason}."
+        sentence = f"Accepted: {self.theorem}" if self.accepted else f"Rejected: {self.reason}"
+        return sentence if sentence.endswith("?") else f"{sentence}."
 
 
 def verify(directory: str | PathLike[str], course: Course | None = None) -> Verdict:

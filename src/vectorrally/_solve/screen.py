@@ -13,6 +13,7 @@ from vectorrally._errors import InternalError
 from vectorrally._rally.course import Course
 from vectorrally._rally.invariants.crawl import is_suspect
 from vectorrally._rally.invariants.finding import find_invariants
+from vectorrally._rally.invariants.grids import road_joins_goals
 from vectorrally._rally.invariants.obligation import obligation
 from vectorrally._rally.invariants.planes import Budget
 from vectorrally._rally.invariants.proof import MAX_WORK, Invariant
@@ -29,10 +30,12 @@ _SOLVER_PATCHES = 2_000  # z3's time grows much faster than that of the exact ch
 
 
 def screen_engine(course: Course, limits: Limits) -> Engine:
-    """Runs ahead of every other engine, so its work is bounded."""
+    """Runs ahead of every other engine, so it works hard only on a grid that is in two parts."""
 
     def prove() -> str | None:
-        proof = _by_invariant(course, _QUICK_WORK)
+        joined, proof = road_joins_goals(course), None
+        if not joined or any(course.start_speed):
+            proof = _by_invariant(course, MAX_WORK if joined is False else _QUICK_WORK)
         return proof or (_by_exhaustion(course, _QUICK_STATES) if is_suspect(course) else None)
 
     return _engine(SCREEN, prove)

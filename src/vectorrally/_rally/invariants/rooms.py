@@ -97,7 +97,7 @@ class Plan:
         for place, laps in sorted(room):
             cell = self._cell(place)
             rows[laps, cell.low.side, cell.high.side].append(place[0])
-        joined = []
+        joined: list[tuple[int, Patch]] = []
         for (laps, low, high), columns in rows.items():
             for _, run in groupby(enumerate(columns), key=lambda pair: pair[1] - pair[0]):
                 first, *_, last = [column for _, column in run] * 2

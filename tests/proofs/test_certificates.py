@@ -1,0 +1,371 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from time import monotonic, sleep
+
+import dratify
+import pytest
+import z3
+
+from support import reference
+from support.courses import CASES, case
+from support.enclosures import crowded_course, scaled
+from vectorrally import Course, InputError, InternalError, solve
+from vectorrally._bmc.checker import Effort, Refuted, Run, Unreachable
+from vectorrally._bmc.driver import Report
+from vectorrally._bmc.outcome import Outcome
+from vectorrally._proofs import certify as writer
+from vectorrally._proofs import folder
+from vectorrally._proofs.certify import certify
+from vectorrally._proofs.verify import verify
+from vectorrally._solvers.race import Limits
+
+STORED = Path(__file__).parent / "format-1"
+PAPER = case("paper.json")
+TOUR = PAPER.replace(name="tour", checkpoints=[[5, 0, 5, 1], {"disc": [1, 5, 1]}])
+TRACK = Course.from_text("#########\n#.......#\n#..###..#\n#..###..#\n#ss###ff#\n#########")
+
+
+def outcome_of(*answers):
+    outcome = Outcome()
+    for answer in answers:
+        outcome.record("engine", Report(0, answer, 0.0, Effort()))
+    return outcome
+
+
+def certified(course, place, **options):
+    result = solve(course, certificate=place, **options)
+    assert result.certificate == str(place), result.warnings
+    return result
+
+
+def edit(file, change):
+    data = json.loads(file.read_text())
+    change(data)
+    file.write_text(json.dumps(data))
+
+
+def rejection(place, course=None):
+    verdict = verify(place, course)
+    assert (verdict.accepted, verdict.theorem, verdict.moves) == (False, None, None)
+    return verdict.reason
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return lambda name: shutil.copytree(STORED / name, tmp_path / name)
+
+
+@pytest.fixture
+def paper(stored):
+    return stored("paper")
+
+
+def assert_dratify_accepts(place):
+    """Without its numbers and hints, an LRAT proof is a DRAT proof."""
+    steps = [line.split()[1:] for line in (place / "proof.lrat").read_text().splitlines()]
+    drat = "".join(" ".join(words[: words.index("0") + 1]) + "\n" for words in steps)
+    formula = dratify.parse_dimacs((place / "formula.cnf").read_text())
+    assert dratify.check_proof(formula, drat).ok
+
+
+@pytest.mark.parametrize(
+    ("course", "moves"),
+    [
+        (PAPER, 12),
+        (case("paper-x10.json"), 34),
+        (case("slalom-8.json"), 62),
+        (case("riddler.json"), 12),
+        (TOUR, None),
+        (TRACK, None),
+    ],
+    ids=["paper", "paper-x10", "slalom-8", "riddler", "checkpoints", "grid"],
+)
+def test_a_minimum_is_certified_and_an_outside_checker_agrees(course, moves, tmp_path):
+    moves = moves or reference.shortest(course)
+    certified(course, tmp_path / "proof")
+    verdict = verify(tmp_path / "proof", course)
+    assert (verdict.status, verdict.moves, verdict.lower_bound) == ("optimal", moves, moves)
+    assert f"the shortest path has exactly {moves} moves" in verdict.theorem
+    assert_dratify_accepts(tmp_path / "proof")
+    assert os.listdir(tmp_path) == ["proof"]
+
+
+@pytest.mark.parametrize("seed", range(2000, 2040))
+def test_any_course_is_certified(seed, tmp_path):
+    course = crowded_course(seed)
+    certified(course, tmp_path / "proof", solver="search")
+    verdict = verify(tmp_path / "proof", course)
+    assert verdict.accepted, verdict.reason
+    assert verdict.moves == verdict.lower_bound == reference.shortest(course)
+
+
+@pytest.mark.parametrize(
+    ("course", "evidence"),
+    [
+        (case("sealed.json"), "invariants.json"),
+        (scaled(json.loads((CASES / "sealed.json").read_text()), 10_000), "invariants.json"),
+        (case("doomed.json"), "invariants.json"),
+        (case("wrong-way.txt"), "states.txt"),
+    ],
+)
+def test_unreachable_is_certified(course, evidence, tmp_path):
+    certified(course, tmp_path)
+    assert (tmp_path / evidence).exists()
+    assert "no path finishes, in any number of moves" in verify(tmp_path, course).theorem
+
+
+def test_a_solver_accepts_the_stored_obligations(tmp_path):
+    certified(
+        case("sealed.json", start=[[0, 0], [5, 0]], obstacles=[[4, 0, 4, 4], [6, 0, 6, 4]]),
+        tmp_path,
+    )
+    script = (tmp_path / "invariants.smt2").read_text()
+    context = z3.Context()
+    assert z3.Z3_eval_smtlib2_string(context.ref(), script).split() == ["unsat", "unsat"]
+
+
+@pytest.mark.parametrize(
+    ("name", "moves"),
+    [("paper", 12), ("tour", 8), ("laps", 12), ("sealed", None), ("doomed", None), ("arrow", None)],
+)
+def test_certificates_of_format_1_are_accepted_for_ever(name, moves):
+    verdict = verify(STORED / name)
+    assert verdict.accepted, verdict.reason
+    assert verdict.moves == verdict.lower_bound == moves
+
+
+def test_a_certificate_survives_other_line_ends(paper):
+    for file in paper.iterdir():
+        file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+    assert verify(paper, PAPER).moves == 12
+
+
+def test_verifying_loads_no_solver_and_no_search():
+    script = "import sys; from vectorrally._proofs.verify import verify\n"
+    script += "assert all(map(verify, sys.argv[1:])); print(*sys.modules)"
+    command = [sys.executable, "-c", script, *STORED.iterdir()]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    untrusted = {"z3", "pysat", "pysmt", "numpy", "widening", "seeds", "order", "explicit"}
+    assert not [name for name in loaded if untrusted & set(name.split("."))]
+
+
+# What `verify` rejects.
+
+
+@pytest.mark.parametrize("index", range(4))
+def test_a_removed_obstacle(paper, index):
+    edit(paper / "claim.json", lambda claim: claim["course"]["obstacles"].pop(index))
+    assert "unsound on this course" in rejection(paper)
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ({"contact": "enter"}, "unsound on this course and its rules"),
+        ({"finish": "land"}, "the race is over after"),
+        ({"max_acceleration": 2}, "is not the formula of this course, its rules"),
+        ({"max_speed": 1}, "above the cap"),
+        ({"max_speed": 99}, "rules were changed after it was written"),
+    ],
+)
+def test_a_changed_rule(paper, rule, cause):
+    edit(paper / "claim.json", lambda claim: claim["course"]["rules"].update(rule))
+    assert cause in rejection(paper)
+
+
+def test_a_longer_path_claimed_as_optimal(paper):
+    edit(paper / "claim.json", lambda c: c.update(moves=13, path=[c["path"][0], *c["path"]]))
+    assert "13 moves are called optimal, but the bound is only 12" in rejection(paper)
+    edit(paper / "claim.json", lambda claim: claim.update(lower_bound=13))
+    assert "is not the formula of this course, its rules and 12 moves" in rejection(paper)
+
+
+def test_an_illegal_path(paper):
+    edit(paper / "claim.json", lambda claim: claim["path"].__setitem__(2, [2, 2]))
+    assert "path: is illegal: move 2" in rejection(paper)
+
+
+@pytest.mark.parametrize(
+    ("cut", "cause"),
+    [
+        ({"fact": "legal", "value": False, "reason": "hit", "end_x": [5, 5]}, "unsound"),
+        ({"fact": "wins", "value": False, "reason": "miss"}, "unsound"),
+        ({"fact": "legal", "value": False, "reason": "hit", "x": [3, 2]}, "expected a range"),
+        ({"fact": "lost", "value": False, "reason": "hit"}, "unknown fact"),
+    ],
+)
+def test_an_unsound_cut(paper, cut, cause):
+    edit(paper / "cuts.json", lambda data: data["cuts"].insert(0, cut))
+    assert rejection(paper).startswith("cuts.json: cuts[0]: ")
+    assert cause in rejection(paper)
+
+
+def test_an_extra_or_a_missing_clause(paper):
+    text = (paper / "formula.cnf").read_text()
+    (paper / "formula.cnf").write_text(text + "-1 0\n")
+    assert "formula.cnf: has an extra clause" in rejection(paper)
+    (paper / "formula.cnf").write_text(text.replace("\n-1 2 0\n", "\n-1 0\n-1 2 0\n"))
+    assert "clause 1 is extra or altered" in rejection(paper)
+    (paper / "formula.cnf").write_text(text.removesuffix("1 0\n"))
+    assert "is missing" in rejection(paper)
+
+
+def test_a_proof_cut_short_anywhere(paper):
+    proof = (paper / "proof.lrat").read_bytes()
+    for length in range(0, len(proof) - 2, len(proof) // 23):
+        (paper / "proof.lrat").write_bytes(proof[:length])
+        assert rejection(paper).startswith("proof.lrat: ")
+        assert "cut short" in rejection(paper)
+
+
+def test_another_courses_proof(paper):
+    shutil.copy(STORED / "laps" / "proof.lrat", paper)
+    assert rejection(paper).startswith("proof.lrat: line 1: ")
+    assert "the key 'obstacles' differs" in rejection(STORED / "paper", case("paper-x4.json"))
+    landing = PAPER.replace(finish="land")
+    assert "it has finish = stop, not land" in rejection(STORED / "paper", landing)
+
+
+def test_the_name_and_the_order_of_obstacles_do_not_matter():
+    assert verify(STORED / "paper", PAPER.replace(name="mine", obstacles=PAPER.obstacles[::-1]))
+
+
+@pytest.mark.parametrize("name", ["claim.json", "cuts.json", "formula.cnf", "proof.lrat"])
+def test_a_missing_or_garbled_file(paper, name):
+    (paper / name).write_bytes(b"\xff[{0 ")
+    assert rejection(paper).startswith(name)
+    (paper / name).unlink()
+    assert rejection(paper) == f"{name}: the file is missing"
+    os.mkfifo(paper / name)
+    assert rejection(paper) == f"{name}: the file is missing"
+
+
+@pytest.mark.parametrize("value", [None, True, -1, 10**30, 1.5, "x", [], [[]], {}, {"a": 1}])
+def test_nonsense_in_any_field_is_rejected_and_raises_nothing(stored, value):
+    places = [
+        (stored("paper"), "claim.json", lambda data: data),
+        (stored("laps"), "cuts.json", lambda data: data["cuts"][0]),
+        (stored("doomed"), "invariants.json", lambda data: data["invariants"][0]),
+    ]
+    for place, name, part in places:
+        text = (place / name).read_text()
+        for key, old in part(json.loads(text)).items():
+            if key != "written_by" and value != old:
+                edit(place / name, lambda data, key=key, part=part: part(data).update({key: value}))
+                assert rejection(place).startswith((name, "formula.cnf"))
+                (place / name).write_text(text)
+
+
+def test_a_newer_format_is_named(paper):
+    edit(paper / "claim.json", lambda claim: claim.update(format=2, novelty=1))
+    assert "version 2 needs a newer vectorrally" in rejection(paper)
+
+
+def test_a_huge_claim_is_refused_before_it_is_built(paper):
+    def inflate(claim):
+        claim.update(status="unknown", moves=None, path=None, lower_bound=folder.MAX_MOVES)
+        claim["course"]["bounds"] = [0, 0, 10**7, 10**7]
+
+    edit(paper / "claim.json", inflate)
+    edit(paper / "cuts.json", lambda data: data["cuts"].clear())
+    assert "too large" in rejection(paper)
+
+
+def test_a_start_that_already_wins(stored):
+    place = stored("arrow")
+    won = case("already-there.json").to_data()
+    edit(place / "claim.json", lambda c: c.update(course=won, course_digest=folder.digest(won)))
+    assert "finished before it moves" in rejection(place)
+
+
+@pytest.mark.parametrize(
+    ("file", "change", "cause"),
+    [
+        ("claim.json", lambda c: c["course"].update(obstacles=[[4, 0, 4, 3]]), "does not hold"),
+        ("claim.json", lambda c: c["course"].update(obstacles=[]), "has no obstacles[0]"),
+        ("claim.json", lambda c: c["course"]["rules"].update(contact="land"), "does not hold"),
+        ("claim.json", lambda c: c["course"]["start"].append([6, 0]), "holds the start (6, 0)"),
+        ("invariants.json", lambda data: data["invariants"][0]["room"].pop(), "its room is not"),
+    ],
+)
+def test_a_false_invariant(stored, file, change, cause):
+    place = stored("sealed")
+    edit(place / file, change)
+    assert cause in rejection(place)
+
+
+def test_a_set_of_states_that_is_open_or_wins(stored):
+    place = stored("arrow")
+    heading, *states = (place / "states.txt").read_text().splitlines(keepends=True)
+    for left_out in states:
+        (place / "states.txt").write_text("".join(s for s in states if s != left_out))
+        assert "is not closed" in rejection(place) or "not among the states" in rejection(place)
+    (place / "states.txt").write_text("".join([heading, *states]))
+    edit(place / "claim.json", lambda claim: claim["course"]["finish"][0].pop("arrow"))
+    assert "wins the race" in rejection(place)
+
+
+# Writing.
+
+
+def test_other_files_are_never_written_over(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    for place in (tmp_path, tmp_path / "notes.txt", tmp_path / "notes.txt" / "proof"):
+        with pytest.raises(InputError, match=r"already exists|cannot be written"):
+            solve(PAPER, certificate=place)
+    assert certify(PAPER, outcome_of(Refuted(3)), tmp_path, Limits())
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"notes.txt": "mine"}
+
+
+def test_the_bound_of_a_run_that_hit_a_limit_is_certified(tmp_path):
+    assert certified(PAPER, tmp_path / "new" / "proof", max_moves=9, solver="z3").moves is None
+    verdict = verify(tmp_path / "new" / "proof")
+    assert verdict.status == "unknown"
+    assert f"no path finishes in fewer than {verdict.lower_bound} moves" in verdict.theorem
+    assert verdict.lower_bound >= 10
+
+
+def test_a_timeout_that_ended_the_search_leaves_time_for_its_bound(tmp_path):
+    path = verify(STORED / "paper").path
+    outcome = outcome_of(Refuted(10), Run(12, path))
+    assert certify(PAPER, outcome, tmp_path, Limits(timeout=1).since(monotonic() - 2)) is None
+    assert verify(tmp_path).theorem.endswith("fewer than 10 moves, and one does in 12")
+
+
+def test_a_certificate_cut_short_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "_write_bound", lambda *arguments: sleep(60))
+    outcome = outcome_of(Refuted(12), Run(12, verify(STORED / "paper").path))
+    limits = Limits(timeout=0.2).since(monotonic())
+    assert "timeout" in certify(PAPER, outcome, tmp_path / "new" / "proof", limits)
+    assert os.listdir(tmp_path) == []
+
+
+def test_a_formula_that_is_too_large_is_refused_with_its_size(tmp_path):
+    field = [0, 0, 10**5, 10**5]
+    course = Course(bounds=field, start=[0, 0], finish=[field], checkpoints=[[10**5] * 4])
+    assert "clauses are over the limit" in certify(
+        course, outcome_of(Refuted(300)), tmp_path, Limits()
+    )
+    assert os.listdir(tmp_path) == []
+
+
+def test_a_resumed_answer_is_certified_without_a_search(tmp_path):
+    result = certified(PAPER, tmp_path, resume=solve(PAPER))
+    assert result.history == ()
+    assert verify(tmp_path).moves == 12
+
+
+def test_a_false_bound_is_never_certified(tmp_path):
+    earlier = solve(PAPER).to_data()
+    earlier.update(moves=13, lower_bound=13, path=[earlier["path"][0], *earlier["path"]])
+    (tmp_path / "earlier.json").write_text(json.dumps(earlier))
+    with pytest.raises(InputError, match="the bound of 13 is false: 12 moves do"):
+        solve(PAPER, resume=tmp_path / "earlier.json", certificate=tmp_path / "proof")
+    with pytest.raises(InternalError, match="engine: the bound of 13 is false"):
+        certify(PAPER, outcome_of(Refuted(13)), tmp_path / "proof", Limits())
+    assert certify(PAPER, outcome_of(Unreachable("a guess")), tmp_path / "proof", Limits())
+    assert os.listdir(tmp_path) == ["earlier.json"]

@@ -1,0 +1,44 @@
+"""The frozen formula against the independent search: it must admit every real race."""
+
+import pytest
+
+from support import reference
+from support.courses import mixed_course
+from vectorrally._bmc.checker import Refuted
+from vectorrally._bmc.refinement import Refinement
+from vectorrally._proofs.formula import Formula
+from vectorrally._proofs.refuting import FrozenRelaxation
+from vectorrally._rally.judge import RallyJudge
+
+
+def ask(course, k):
+    judge = RallyJudge(course)
+    relaxation = FrozenRelaxation(judge.facts, k)
+    return Refinement(relaxation, judge).check(k), relaxation
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_it_is_refuted_exactly_below_the_minimum(seed):
+    course = mixed_course(seed)
+    moves = reference.shortest(course)
+    if moves is None:
+        assert isinstance(ask(course, 6)[0], Refuted)
+    elif moves:
+        assert ask(course, moves)[0].steps == moves
+        assert moves <= ask(course, moves + 3)[0].steps <= moves + 3
+        assert moves == 1 or isinstance(ask(course, moves - 1)[0], Refuted)
+    else:
+        assert any(RallyJudge(course).referee.begin(start)[1] for start in course.start)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_its_clauses_are_well_formed_and_within_the_estimate(seed):
+    _, relaxation = ask(mixed_course(seed), 5)
+    formula = Formula(relaxation.facts, 5)
+    *clauses, last = formula.clauses(relaxation.cuts)
+    assert last == (1,)
+    assert len(clauses) <= formula.size(len(relaxation.cuts))
+    for clause in clauses:
+        variables = set(map(abs, clause))
+        assert 2 <= len(variables) == len(clause)
+        assert max(variables) <= formula.variables
