@@ -43,6 +43,14 @@ def test_other_settings_are_refused(change, message, tmp_path):
     assert add(tmp_path) == ["a"]
 
 
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r", b"\n\n"])
+def test_a_file_saved_by_an_editor_loses_nothing(ending, tmp_path):
+    add(tmp_path, record("x", "a"), record("x", "b"))
+    file = tmp_path / "runs.jsonl"
+    file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", ending))
+    assert add(tmp_path, record("x", "c")) == ["a", "b", "c"]
+
+
 def test_a_campaign_may_grow(tmp_path):
     add(tmp_path, record("x"))
     add(tmp_path, record("y"), contestants={"y": {}})
@@ -61,6 +69,7 @@ def test_one_writer_at_a_time(tmp_path):
         ('"seed": 0', '"seed": "0"', "line 1: seed: cannot be '0'"),
         ('"course": "a", ', "", "line 1: a key is missing: 'course'"),
         ('"course": "b"', '"course": "a"', "line 2: x on a, seed 0 is recorded twice"),
+        ('"wall_seconds": 1.0', '"wall_seconds": NaN', "line 1: wall_seconds: cannot be nan"),
         ("{", "", "line 1: not valid JSON"),
     ],
 )

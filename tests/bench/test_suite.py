@@ -60,6 +60,12 @@ def test_fixed_instances_need_complete_encodings():
     assert warnings[0] == "cuts has no fixed formula, so z3 gets split in its place"
 
 
+def test_a_program_gets_smt_lib_unless_it_is_told_otherwise():
+    for fixed, name in ((False, "mine/cuts"), (True, "mine/split")):
+        settings = {"fixed": fixed, "contestants": {"command": "mine=cat {file}"}}
+        assert names(read("paper", settings=settings)[0]) == [name]
+
+
 def test_known_values_hold_only_under_their_own_rules(tmp_path):
     shutil.copy(CASES / "momentum.txt", tmp_path)
     courses = '["paper", {course = "momentum.txt", moves = 3}, {family = "circle", sizes = 2}]'

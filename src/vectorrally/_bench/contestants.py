@@ -142,7 +142,7 @@ def _encodings(
         return []
     if not fixed:
         return usable or supported[:1]
-    complete = [name for name in supported if name in chain(*KINDS.values())]
+    complete = [name for name in chain(*KINDS.values()) if name in supported]
     for name in usable:
         if name not in complete:
             warn(f"{name} has no fixed formula, so {base.solver} gets {complete[0]} in its place")

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
+from math import isfinite
 from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
@@ -127,13 +128,13 @@ def _read_runs(file: Path) -> tuple[list[Record], int]:
     """The records, and how many bytes they fill. A last line that a kill cut short is not one."""
     with _naming(file):
         content = file.read_bytes()
-        last = content.rpartition(b"\n")[2]
+        last = content[max(content.rfind(b"\n"), content.rfind(b"\r")) + 1 :]
         length = len(content) - len(last)
         with suppress(ValueError):
             json.loads(last)
             length = len(content)
         records: dict[object, Record] = {}
-        for number, line in enumerate(decode(content[:length]).split("\n"), start=1):
+        for number, line in enumerate(re.split(r"\r\n?|\n", decode(content[:length])), start=1):
             if line.strip():
                 with at(f"line {number}"):
                     record = _record(_versioned(line))
@@ -145,7 +146,7 @@ def _read_runs(file: Path) -> tuple[list[Record], int]:
 def _record(data: Mapping[str, Any]) -> Record:
     values = {key: value for key, value in data.items() if key in _KINDS}
     for key, value in values.items():
-        if not isinstance(value, _KINDS[key]):
+        if not isinstance(value, _KINDS[key]) or (isinstance(value, float) and not isfinite(value)):
             raise InputError(f"{key}: cannot be {brief(value)}")
     values["status"] = choice(values.get("status"), (*ANSWERS, *FAILURES), "status")
     try:
