@@ -152,7 +152,7 @@ def targets(watch: Stopwatch) -> tuple[list[list[str]], list[str]]:
     for row in map(watch.compare, ("slalom-16", "forest-200")):
         judge(row, "3 times the peer, plus paper", 3 * row.theirs.seconds + paper.ours.seconds)
     notes = [
-        f"T, the peer's time on paper-x30, is {t:.2f} s.",
+        f"T, the peer's time on paper-x30, is {'' if x30.theirs.solved else 'over '}{t:.2f} s.",
         f'The imports, `python -c "{IMPORTS}"`, take {imports:.2f} s.',
     ]
     track = Path(__file__).resolve().parents[2] / TRACK

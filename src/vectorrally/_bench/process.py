@@ -18,7 +18,7 @@ from time import perf_counter
 import psutil
 
 _LONGEST_PAUSE = 0.05  # seconds between two looks at the processes
-_GRACE = 0.5  # seconds in which a program that reached a limit may say what it has proved
+_GRACE = 1.0  # seconds in which a program that reached a limit may say what it has proved
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
