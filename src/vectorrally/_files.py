@@ -1,6 +1,7 @@
-"""Reading users' files, within the stated limits."""
+"""Reading users' files within the stated limits, and writing theirs."""
 
 import json
+import os
 import tomllib
 from decimal import Decimal
 from pathlib import Path
@@ -63,3 +64,19 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"the key {key!r} is given twice")
         entries[key] = value
     return entries
+
+
+def picture_format(file: Path) -> str:
+    """The format that a picture's name asks for. Refuses a name that could not be saved."""
+    if (kind := file.suffix.lower()[1:]) not in ("svg", "png"):
+        raise InputError(f"{file}: a picture's name must end in .svg or .png")
+    if not os.path.isdir(file.parent):
+        raise InputError(f"{file}: the folder {file.parent} does not exist")
+    return kind
+
+
+def write_bytes(file: Path, content: bytes) -> None:
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"{file}: cannot be written: {error.strerror}") from None

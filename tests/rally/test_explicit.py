@@ -202,3 +202,19 @@ def test_a_shadow_leaves_open_the_point_where_two_discs_touch():
         bounds=[-4, -3, 4, 3], start=[-4, -3], finish=[[4, 3, 4, 3]], obstacles=discs
     )
     assert solve(course, solver="search").moves == shortest(course) == 1
+
+
+def test_zooming_finds_a_good_path_on_a_large_course():
+    course = load("paper-x300")
+    run = next(scout(course, lambda: None))
+    assert fault_of(Referee(course), run.witness) is None
+    assert run.steps <= 1.05 * shadows(Referee(course))[1].least
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_bound_without_shadows_is_admissible(seed, monkeypatch):
+    course = mixed_course(seed)
+    moves = count(course).moves
+    monkeypatch.setattr("vectorrally._rally.explicit.shadow.MAX_ENTRIES", 0)
+    assert moves is None or Lemmas(course).least <= moves
+    assert count(course).moves == moves

@@ -7,24 +7,11 @@ from pathlib import Path
 
 from vectorrally._city.model import City
 from vectorrally._city.simulator import Moment
-from vectorrally._errors import InputError
-
-
-def check_suffix(file: Path) -> str:
-    """The format that a picture's name asks for. Refuses a name that could not be saved."""
-    if (kind := file.suffix.lower()[1:]) not in ("svg", "png"):
-        raise InputError(f"{file}: a picture's name must end in .svg or .png")
-    if not file.parent.is_dir():
-        raise InputError(f"{file}: the folder {file.parent} does not exist")
-    return kind
+from vectorrally._files import picture_format, write_bytes
 
 
 def save(city: City, trace: Sequence[Moment], caption: str, file: Path) -> None:
-    content = _render(city, trace, caption, check_suffix(file))
-    try:
-        file.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"{file}: cannot be written: {error.strerror}") from None
+    write_bytes(file, _render(city, trace, caption, picture_format(file)))
 
 
 def svg(city: City, trace: Sequence[Moment] = (), caption: str = "") -> str:

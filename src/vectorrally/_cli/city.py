@@ -7,9 +7,9 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from vectorrally._bmc.outcome import EXIT_CODES
-from vectorrally._city.drawing import check_suffix
 from vectorrally._cli import options
 from vectorrally._cli.progress import live_progress
+from vectorrally._files import picture_format
 from vectorrally.city import EXAMPLES, QUERIES, Moment, load, solve
 
 _COLUMNS = ("moves", "time", "x", "y", "w_dist", "w_attr", "w_crowd")
@@ -40,7 +40,7 @@ def command(
     Example: vectorrally city shops --query distracted --plot shops.svg
     """
     if plot:
-        check_suffix(plot)
+        picture_format(plot)
     with live_progress() as watch:
         result = solve(
             load(city),

@@ -1,14 +1,14 @@
 """`vectorrally convert`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Context, Option
+from typer import Option
 
 from vectorrally._cli import options
 from vectorrally._cli.printing import print_notes
 from vectorrally._errors import InputError
+from vectorrally._files import write_bytes
 from vectorrally._rally import drawing
 from vectorrally._rally.course import Course
 from vectorrally._rally.formats.document import to_json, to_toml
@@ -19,7 +19,6 @@ WRITERS = {".toml": to_toml, ".json": to_json}
 @options.takes_course
 def command(
     course: Course,
-    context: Context,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="FILE", help="A .toml or .json file; else TOML is shown."),
@@ -30,21 +29,12 @@ def command(
 
     Example: vectorrally convert paper --finish land -o paper.toml --plot paper.png
     """
-    source = context.params["course"]
-    for file in filter(None, (output, plot)):
-        if os.path.exists(file) and os.path.exists(source) and file.samefile(source):
-            raise InputError(f"{file}: is the course being read; choose another name")
     if output and output.suffix.lower() not in WRITERS:
         raise InputError(f"{output}: a course file's name must end in .toml or .json")
-    if plot:
-        drawing.check_suffix(plot)
 
     print_notes(course)
     if output:
-        try:
-            output.write_text(WRITERS[output.suffix.lower()](course), encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"{output}: cannot be written: {error.strerror}") from None
+        write_bytes(output, WRITERS[output.suffix.lower()](course).encode())
     else:
         print(to_toml(course), end="")
     if plot:

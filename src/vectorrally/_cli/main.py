@@ -4,6 +4,7 @@ import os
 import sys
 import traceback
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -21,6 +22,8 @@ BAD_INPUT, INTERRUPTED, INTERNAL_FAULT = 2, 3, 4
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts faster, and needs no more
+    if isinstance(sys.stdout, TextIOWrapper):  # a name may hold what the terminal cannot show
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build(sys.argv[1:2])(prog_name="vectorrally")
     except InputError as error:

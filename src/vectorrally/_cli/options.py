@@ -1,12 +1,14 @@
 """Options that several commands share."""
 
 import inspect
+import os
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from vectorrally._errors import InputError, brief
+from vectorrally._files import picture_format
 from vectorrally._rally.formats import load
 from vectorrally._rally.rules import CHOICES
 
@@ -95,6 +97,11 @@ def takes_course(command: Callable[..., None]) -> Callable[..., None]:
         course: Annotated[str, Argument(metavar="COURSE", help="A file, or a built-in name.")],
         **given: Any,
     ) -> None:
+        for file in filter(None, map(given.get, ("output", "plot"))):
+            if os.path.exists(file) and os.path.exists(course) and os.path.samefile(file, course):
+                raise InputError(f"{file}: is the course being read; choose another name")
+        if given.get("plot"):
+            picture_format(given["plot"])  # refused now, and not after a long search
         command(load(course, **keywords), **given)
 
     keywords, course, _ = inspect.signature(with_course).parameters.values()

@@ -25,6 +25,9 @@ def command(
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="paper, split, cuts, bits or order.")
     ] = None,
+    constraint: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="Require of every move, as 'speed <= 2'.")
+    ] = None,
     strategy: options.Strategy = "deepen",
     timeout: options.Timeout = None,
     max_moves: options.MaxMoves = None,
@@ -50,14 +53,13 @@ def command(
 
     Example: vectorrally solve paper --finish land --plot paper.svg
     """
-    if plot:
-        drawing.check_suffix(plot)
     print_notes(course)
     with live_progress() as watch:
         result = solve(
             course,
             solver=solver,
             encoding=encoding,
+            constraints=constraint or (),
             strategy=strategy,
             timeout=timeout,
             max_moves=max_moves,
@@ -86,6 +88,8 @@ def command(
 def _describe(course: Course, result: Result) -> None:
     print(result)
     print_rules(course)
+    for constraint in result.constraints:
+        print(f"Constraint: {constraint}")
     if result.path:
         print()
         print_moves(course, result.path)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from vectorrally._errors import InputError
 from vectorrally._rally.cautions import cautions
+from vectorrally._rally.constraints import breach, read_constraints
 from vectorrally._rally.course import Course
 from vectorrally._rally.referee import Referee
 from vectorrally._rally.replay import fault_of, replay
@@ -30,6 +31,7 @@ def check(course: Course, path: Resumable) -> Checked:
         own = vars(stored.rules(course)) | {"start_speed": stored.start_speed(course)}
         given = vars(course.rules) | {"start_speed": course.start_speed}
         judged = course.replace(rules=stored.rules(course), start_speed=own["start_speed"])
+        constraints = read_constraints(stored.data.get("constraints", ()))
     warnings = [
         f"the result has {name} = {value}, and is judged so; the course has {given[name]}"
         for name, value in own.items()
@@ -38,7 +40,7 @@ def check(course: Course, path: Resumable) -> Checked:
     if stored.course_hash not in (None, judged.hash):
         warnings.append("the result was made for a course with other shapes or starts")
     referee, moves = Referee(judged), len(stored.path) - 1
-    fault = fault_of(referee, stored.path)
+    fault = fault_of(referee, stored.path) or breach(constraints, judged, stored.path)
     if not fault and stored.data.get("moves", moves) != moves:
         fault = f"the result claims {stored.data['moves']} moves, but its path has {moves}"
     warnings += cautions(referee, None if fault else stored.path)

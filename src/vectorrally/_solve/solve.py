@@ -72,10 +72,9 @@ def solve(
     limits = Limits(timeout, max_moves, memory_limit, os.cpu_count() or 1 if jobs is None else jobs)
     limits = limits.since(began)
     referee = Referee(course)
-    outcome, warnings = (Outcome(), []) if resume is None else resumed(referee, resume, max_moves)
-    if outcome.run and (fault := breach(texts, course, outcome.run.witness)):
-        warnings.append(f"the resumed path is not used: {fault}")
-        outcome.run = outcome.run_by = None
+    outcome, warnings = (
+        (Outcome(), []) if resume is None else resumed(referee, resume, max_moves, texts)
+    )
     trusted = outcome.lower_bound or None
     if certificate is not None:
         if texts:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vectorrally._errors import InputError
+from vectorrally._files import picture_format, write_bytes
 from vectorrally._rally.course import Course
 from vectorrally._rally.drawing.terminal import sketch
 from vectorrally._rally.polygons import Point
@@ -13,26 +13,12 @@ from vectorrally._rally.polygons import Point
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["check_suffix", "draw", "save", "sketch", "svg"]
-
-
-def check_suffix(file: str | os.PathLike[str]) -> str:
-    """The format that a picture's name asks for. Refuses a name that could not be saved."""
-    path = Path(file)
-    if path.suffix.lower() not in (".svg", ".png"):
-        raise InputError(f"{path}: a picture's name must end in .svg or .png")
-    if not os.path.isdir(path.parent):
-        raise InputError(f"{path}: the folder {path.parent} does not exist")
-    return path.suffix.lower()[1:]
+__all__ = ["draw", "save", "sketch", "svg"]
 
 
 def save(course: Course, path: Sequence[Point] | None, file: str | os.PathLike[str]) -> None:
     """Write SVG or PNG, by the suffix of `file`."""
-    content = _render(course, path, check_suffix(file))
-    try:
-        Path(file).write_bytes(content)
-    except OSError as error:
-        raise InputError(f"{os.fspath(file)}: cannot be written: {error.strerror}") from None
+    write_bytes(Path(file), _render(course, path, picture_format(Path(file))))
 
 
 def svg(course: Course, path: Sequence[Point] | None = None) -> str:

@@ -4,7 +4,11 @@ from vectorrally._bmc.cuts import Range
 from vectorrally._bmc.refinement import Windows
 from vectorrally._rally.course import Course
 from vectorrally._rally.explicit.shadow import shadows
+from vectorrally._rally.moves import FAR
+from vectorrally._rally.reach import Reach
 from vectorrally._rally.referee import Referee
+
+_MOST_MOVES = 10_000
 
 
 class Lemmas:
@@ -13,12 +17,16 @@ class Lemmas:
         # The shadows speak of races of one move or more.
         won_at_start = any(referee.begin(start)[1] for start in course.start)
         self.shadows = None if won_at_start else shadows(referee)
+        if self.shadows:
+            self.least = max(shadow.least for shadow in self.shadows)
+        else:
+            self.least = 0 if won_at_start else max(_flat_out(referee, axis) for axis in (0, 1))
 
     def windows(self, k: int) -> Windows:
+        if k < self.least:
+            return None
         if not self.shadows:
             return ()
-        if k < max(shadow.least for shadow in self.shadows):
-            return None
         windows: list[list[Range]] = [[] for _ in range(k + 1)]
         for name, shadow in zip("xy", self.shadows, strict=True):
             for window, (start, speed) in zip(windows[1:], shadow.departures(k), strict=True):
@@ -27,3 +35,15 @@ class Lemmas:
                     window.append(Range(name, int(end.min()), int(end.max())))
                     window.append(Range(f"v{name}", int(speed.min()), int(speed.max())))
         return windows
+
+
+def _flat_out(referee: Referee, axis: int) -> int:
+    """For a course too large for shadows: the moves before the car can be level with its goal."""
+    (goal,) = referee.forward.roots or referee.finish.roots
+    reach, (left, right) = Reach(referee.course, axis), (FAR, -FAR)
+    for moves in range(_MOST_MOVES):
+        low, high = reach.after(moves).position
+        left, right = min(left, low), max(right, high)
+        if left <= goal.extent[axis + 2] and goal.extent[axis] <= right:
+            return moves
+    return _MOST_MOVES

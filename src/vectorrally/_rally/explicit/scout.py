@@ -1,4 +1,4 @@
-"""`scout`: a beam search for a good path. It proves nothing, and so reports no bound."""
+"""`scout`: a quick look for a good path. It proves nothing, and so reports no bound."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,14 +11,29 @@ from vectorrally._rally.explicit.arrays import Ints
 from vectorrally._rally.explicit.search import Flood, moves_left
 from vectorrally._rally.explicit.shadow import NEVER, shadows
 from vectorrally._rally.explicit.states import StateSpace
+from vectorrally._rally.explicit.sweep import beyond_sweep
+from vectorrally._rally.explicit.zoom import longest_side, zoomed_path
 from vectorrally._rally.referee import Referee
 
+_ZOOM_SIDE = 2_000  # beyond this, a beam sees a crash too late to avoid it
 _BREADTHS = (4_000, 16_000, 64_000)  # successors tried at each move
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / φ, which spreads neighbouring keys apart
 
 
 def scout(course: Course, longest: Callable[[], int | None]) -> Iterator[Run]:
-    """Paths from ever wider beams. `longest()` is the most moves that would still be news."""
+    """Ever shorter paths. `longest()` is the most moves that would still be news."""
+    if (
+        longest_side(course) > _ZOOM_SIDE
+        and not beyond_sweep(course)
+        and (path := zoomed_path(course))
+    ):
+        if len(path) - 1 <= _or_never(longest()):
+            yield Run(len(path) - 1, path)
+    else:
+        yield from _beams(course, longest)
+
+
+def _beams(course: Course, longest: Callable[[], int | None]) -> Iterator[Run]:
     space, bounds = StateSpace(course), shadows(Referee(course))
     if not bounds:
         return
@@ -27,12 +42,12 @@ def scout(course: Course, longest: Callable[[], int | None]) -> Iterator[Run]:
     def best(width: int, departures: Ints, moves: int) -> Ints:
         left = moves_left(space, bounds, departures)
         needed = left.max(axis=0)
-        hopeful = moves + needed <= min(longest() or patience, NEVER - 1)
+        hopeful = moves + needed <= min(patience, _or_never(longest()), NEVER - 1)
         departures, left, needed = departures[hopeful], left[:, hopeful], needed[hopeful]
         if len(departures) <= width:
             return departures
-        # The best-looking states may all be about to crash, so half the beam is spread over the
-        # others: a random share of each rank, falling off with the rank.
+        # The best-looking states may all be about to crash, so others get a chance of a place
+        # that falls off with their rank.
         score = 3 * needed + left.sum(axis=0)
         chance = ((departures.view(np.uint64) * _SCATTER) >> np.uint64(40)).astype(np.int64) + 1
         rank = np.cumsum(np.bincount(score - score.min()))[score - score.min()]
@@ -43,3 +58,7 @@ def scout(course: Course, longest: Callable[[], int | None]) -> Iterator[Run]:
         flood = Flood(space, lambda size: None, partial(best, width))
         if any(len(layer.winners) for layer in flood):
             yield Run(len(flood.layers), flood.path())
+
+
+def _or_never(limit: int | None) -> int:
+    return NEVER if limit is None else limit

@@ -88,7 +88,8 @@ class Shadow:
         rising, falling = lanes.is_goal.copy(), lanes.is_goal.copy()
         sources, targets, winning, entries = [], [], [], 0
         for speed in range(self.top + 1):
-            if (entries := entries + 2 * len(lower)) > MAX_ENTRIES:
+            entries += 2 * len(lower)
+            if entries + (self.top - speed) * len(lower) > MAX_ENTRIES:  # by a modest forecast
                 raise TooLargeError
             for signed, start, end, touching in (
                 (speed, lower, upper, rising),

@@ -35,7 +35,7 @@ class Sheets:
         lanes, (here, there) = self.lanes, self.lanes.links()
         low = np.maximum(lanes.low[here], lanes.low[there])
         high = np.minimum(lanes.high[here], lanes.high[there])
-        # Where two lanes touch, the copy that a step leads to can change only beside the gate's ends.
+        # Along two touching lanes, the copy that a step leads to changes only at the gate's ends.
         steps = []
         for place in {end + beside for end in self.level for beside in (-1, 0, 1)}:
             across, line = np.clip(place, low, high), lanes.line[here]

@@ -21,6 +21,9 @@ from vectorrally._rally.pieces import Convex, Piece
 from vectorrally._rally.referee import Progress, Referee
 from vectorrally._rally.replay import Path
 
+# For each move in turn, the positions and speeds that one axis may have as it begins.
+Windows = Iterator[tuple[Ints, Ints]]
+
 
 def beyond_sweep(course: Course) -> str | None:
     """What this course has that the sweep cannot handle, if anything."""
@@ -36,38 +39,45 @@ def beyond_sweep(course: Course) -> str | None:
 class Sweep(Layered):
     cheap = 15_000_000
 
-    def __init__(self, course: Course, memory: int | None = None) -> None:
-        super().__init__(course, memory)
-        self.judge = ArrayReferee(course)
-
     def layers(self, horizon: int) -> Iterator[Path | None]:
         if not self.shadows:
             raise GaveUpError("the course is too large to sweep")
         # Words are fuller on the axis that leaves the car more freedom.
-        freedom = [shadow.freedom(horizon)[-1] for shadow in self.shadows]
-        self.packed = int(freedom[1] > freedom[0])
-        self.listed = 1 - self.packed
-        obstacles = self._blocks(self.referee.obstacles.pieces)
-        finish = self._blocks(self.referee.finish.pieces)
+        x, y = self.shadows
+        sweeper = Sweeper(self.course, int(y.freedom(horizon)[-1] > x.freedom(horizon)[-1]))
+        windows = x.departures(horizon), y.departures(horizon)
+        for path in sweeper.layers(windows, least=self.lower):
+            self.effort.states += 64 * sweeper.departures.words.size
+            self.require(sweeper.kept_bytes + 4 * sweeper.departures.words.nbytes)
+            yield path
+
+
+class Sweeper:
+    """One pass, with the positions of the `packed` axis as bits."""
+
+    def __init__(self, course: Course, packed: int = 0) -> None:
+        self.course, self.judge = course, ArrayReferee(course)
+        self.packed, self.listed = packed, 1 - packed
+        self.kept_bytes = 0
+
+    def layers(self, windows: tuple[Windows, Windows], least: int = 1) -> Iterator[Path | None]:
+        """For 1, 2, ... moves, a winning path or None. No win is sought below `least` moves."""
+        obstacles = self._blocks(self.judge.referee.obstacles.pieces)
+        finish = self._blocks(self.judge.referee.finish.pieces)
         limits = self.course.rules.sideways_limits()
         starts = np.array([(*start, *self.course.start_speed) for start in self.course.start]).T
         arrivals = BitMatrix.of(*self._in_matrix_order(starts))
         history: list[BitMatrix] = []
-        windows = (self.shadows[axis].departures(horizon) for axis in (self.packed, self.listed))
-        size = 0
-        for packed, listed in zip(*windows, strict=True):
-            self.require(size + 4 * arrivals.words.nbytes)
-            departures = arrivals.accelerated(limits, packed, listed)
-            self.effort.states += 64 * departures.words.size
-            may_win = len(history) + 1 >= self.lower
-            if may_win and (last := self._winner(departures, finish)):
+        for packed, listed in zip(windows[self.packed], windows[self.listed], strict=True):
+            departures = self.departures = arrivals.accelerated(limits, packed, listed)
+            if len(history) + 1 >= least and (last := self._winner(departures, finish)):
                 yield self._path(history, last)
             for rows, columns, bits in departures.meeting(obstacles):
                 departures.words[rows, columns] &= ~bits
             history.append(departures := departures.trimmed())
             if not departures.words.size:
                 return
-            size += departures.words.nbytes
+            self.kept_bytes += departures.words.nbytes
             arrivals = departures.moved()
             yield None
 
