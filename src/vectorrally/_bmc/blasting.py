@@ -85,6 +85,8 @@ def _blast(circuit: Circuit, term: Term, parts: list[Word]) -> Word:
             return [circuit.all_of(bit for (bit,) in parts)]
         case operators.OR:
             return [circuit.any_of(bit for (bit,) in parts)]
+        case operators.IMPLIES:
+            return [circuit.any_of([-parts[0][0], parts[1][0]])]
         case operators.IFF | operators.EQUALS:
             return [circuit.equal(*parts)]
         case operators.ITE:

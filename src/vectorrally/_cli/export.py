@@ -1,11 +1,10 @@
 """`vectorrally export`."""
 
-import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
-from typer import Context, Option
+from typer import Option
 
 from vectorrally._cli import options
 from vectorrally._cli.printing import print_notes
@@ -19,7 +18,6 @@ _SUFFIXES = {".smt2": "smt2", ".cnf": "dimacs", ".dimacs": "dimacs"}
 @options.takes_course
 def command(
     course: Course,
-    context: Context,
     moves: Annotated[int, Option(metavar="K", help="Ask whether K moves or fewer suffice.")],
     to: Annotated[
         str | None, Option(metavar="smt2|dimacs", help="By default, as the file's name ends.")
@@ -37,9 +35,6 @@ def command(
 
     Example: vectorrally export paper --moves 11 --to smt2 -o paper-11.smt2
     """
-    source = context.params["course"]
-    if output and os.path.exists(output) and os.path.exists(source) and output.samefile(source):
-        raise InputError(f"{output}: is the course being read; choose another name")
     to = to or _SUFFIXES.get(output.suffix.lower() if output else "")
     if not to:
         raise InputError("say which kind of file to write: --to smt2 or --to dimacs")

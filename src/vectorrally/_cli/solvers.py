@@ -13,7 +13,7 @@ from vectorrally._version import __version__
 _BUILT_IN = {
     AUTO: "several engines side by side; the default",
     "search": "explicit search, pruned by distance bounds",
-    "sweep": "explicit search, breadth first",
+    "sweep": "explicit search in bit matrices, for rectangles and cells",
 }
 
 
