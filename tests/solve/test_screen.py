@@ -7,18 +7,13 @@ import pytest
 from support import reference
 from support.courses import CASES, case
 from support.enclosures import crowded_course, scaled
-from vectorrally import Course
-from vectorrally._bmc.checker import Unreachable
-from vectorrally._bmc.driver import KnownBounds
-from vectorrally._solve.screen import exhaustion_engine, screen_engine
+from vectorrally import Course, solve
+from vectorrally._solve.screen import exhaustion, invariants, screen
 from vectorrally._solvers.race import Limits
 
 
-def proof_from(maker, course):
-    reports = []
-    maker(course, Limits()).work(KnownBounds(), reports.append)
-    assert all(isinstance(report.answer, Unreachable) for report in reports)
-    return reports[0].answer.proof if reports else None
+def proof_from(stage, course):
+    return stage(course, Limits())
 
 
 @pytest.mark.parametrize(
@@ -31,19 +26,19 @@ def proof_from(maker, course):
     ],
 )
 def test_the_screen_proves_the_unreachable_cases(file, words):
-    assert words in proof_from(screen_engine, case(file))
+    assert words in proof_from(screen, case(file))
 
 
 def test_scale_costs_the_screen_nothing():
     sealed = json.loads((CASES / "sealed.json").read_text())
-    assert "checked by z3" in proof_from(screen_engine, scaled(sealed, 10_000))
+    assert "checked by z3" in proof_from(screen, scaled(sealed, 10_000))
 
 
 def test_a_ring_of_discs_is_within_the_screens_budget():
     centres = [(0, 6), (4, 4), (6, 0), (4, -4), (0, -6), (-4, -4), (-6, 0), (-4, 4)]
     keys = {"bounds": [-10, -10, 10, 10], "start": [[-10, -10]], "finish": [{"disc": [0, 0, 1]}]}
     course = scaled({**keys, "obstacles": [{"disc": [x, y, 3]} for x, y in centres]}, 10**6)
-    assert "checked by z3" in proof_from(screen_engine, course)
+    assert "checked by z3" in proof_from(screen, course)
 
 
 def test_a_large_grid_in_two_parts_is_proved_by_the_screen():
@@ -55,34 +50,34 @@ def test_a_large_grid_in_two_parts_is_proved_by_the_screen():
         obstacles=[*walls, {"cells": [500, 0, 500, 999]}],
         rules={"contact": "enter", "finish": "cross"},
     )
-    assert "cut off" in proof_from(screen_engine, course)
+    assert "cut off" in proof_from(screen, course)
 
 
 def test_an_enclosure_beyond_the_screen_is_left_to_the_late_engine():
     zigzag = [[10**6 + 1000 * (y % 2), 1000 * y] for y in range(3001)]
     keys = {"bounds": [0, 0, 3 * 10**6, 3 * 10**6], "start": [0, 0], "finish": [[2 * 10**6] * 4]}
     course = Course(**keys, obstacles=[{"wall": zigzag}])
-    assert proof_from(screen_engine, course) is None
-    assert "checked by exact geometry" in proof_from(exhaustion_engine, course)
+    assert proof_from(screen, course) is None
+    assert "checked by exact geometry" in solve(course, solver="z3").reason
 
 
 @pytest.mark.parametrize("seed", range(1000, 1040))
-def test_both_engines_agree_with_the_independent_search(seed):
+def test_all_stages_agree_with_the_independent_search(seed):
     course = crowded_course(seed)
     unreachable = reference.shortest(course) is None
-    assert bool(proof_from(exhaustion_engine, course)) == unreachable
-    assert unreachable or proof_from(screen_engine, course) is None
+    assert bool(proof_from(exhaustion, course)) == unreachable
+    assert unreachable or proof_from(invariants, course) is None
+    assert unreachable or proof_from(screen, course) is None
 
 
 def test_a_solvable_course_is_screened_without_heavy_imports():
     script = """
 import sys
 from vectorrally import load
-from vectorrally._bmc.driver import KnownBounds
-from vectorrally._solve.screen import screen_engine
+from vectorrally._solve.screen import screen
 from vectorrally._solvers.race import Limits
 for file in sys.argv[1:]:
-    screen_engine(load(file), Limits()).work(KnownBounds(), print)
+    assert screen(load(file), Limits()) is None
 print(*{"numpy", "z3", "pysmt"} & set(sys.modules), end="")
 """
     names = ("paper", "paper-x100", "slalom-16", "forest-1000", "riddler", "concave", "ct-2015")

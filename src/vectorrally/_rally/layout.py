@@ -74,7 +74,7 @@ def pieces_of(shape: Shape, contact: str) -> list[Piece]:
         solids = [Convex([(2 * x, 2 * y) for x, y in part], closed=closed) for part in parts]
         return [*solids, *(Seam(a, b) for a, b in seams if not closed)]
     points = [(2 * x, 2 * y) for x, y in shape.points]
-    return [Convex(ends) for ends in list(pairwise(points)) or [points]]
+    return [Convex(ends) for ends in pairwise(points)] or [Convex(points)]
 
 
 def _arrow(shape: Shape) -> str | None:

@@ -30,6 +30,7 @@ def replay(referee: Referee, path: Sequence[Point]) -> Replay:
     if won:
         return Replay(moves=0)
     vx, vy = course.start_speed
+    fault: str | None
     for number, (start, end) in enumerate(pairwise(path), start=1):
         move = Move.between(start, end)
         if not rules.allows_acceleration(move.vx - vx, move.vy - vy):

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf, isqrt
+from time import monotonic
 
-from vectorrally._bmc.checker import Checker, Effort
+from vectorrally._bmc.checker import Checker, Effort, Unreachable
 from vectorrally._bmc.driver import Bounds, Report
 from vectorrally._bmc.outcome import Outcome
 from vectorrally._errors import InputError
@@ -13,6 +14,7 @@ from vectorrally._solve.plan import AUTO, EXPLICIT, SCREEN, Choice, Tell, checke
 from vectorrally._solvers.race import Engine, Limits
 
 _HEAD_START = 0.4  # seconds, in which the first engine settles most courses alone
+_SLOW = 3  # seconds without a path
 
 
 def engines_for(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
@@ -23,8 +25,22 @@ def engines_for(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
     else:
         maker = checker_maker(course, choice)
     named = Engine.driving(choice.label, maker, choice.strategy, limits.max_steps)
-    # The screen runs alone, so that its time can be told apart from the solver's.
-    return [replace(_screen(course, limits), head_start=inf), named, _exhaustion(course, limits)]
+    began = monotonic()
+
+    def is_long(outcome: Outcome) -> bool:
+        return outcome.run is None and outcome.lower_bound > _suspiciously_long(course)
+
+    def is_slow(outcome: Outcome) -> bool:
+        return is_long(outcome) or (outcome.run is None and monotonic() - began > _SLOW)
+
+    return [
+        # The screen runs alone, so that its time can be told apart from the solver's.
+        replace(_stage(SCREEN, course, limits), head_start=inf),
+        named,
+        # These join a solver that may be deepening for ever.
+        replace(_stage("invariants", course, limits), due=is_slow),
+        replace(_stage("exhaustion", course, limits), due=is_long),
+    ]
 
 
 def _portfolio(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
@@ -50,11 +66,12 @@ def _portfolio(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
         # The sweep cannot exhaust a course, so in the end it makes way for the search.
         patience = min(n for n in (_suspiciously_long(course), limits.max_steps) if n is not None)
         first, last = explicit("sweep", patience), [first]
-    quick = [_screen(course, limits), _scout(course, limits)]
+    screen, invariants = (_stage(name, course, limits) for name in (SCREEN, "invariants"))
+    scout = _scout(course, limits)
     if limits.jobs == 1:
-        opening = [*quick[: 2 if limits.timeout else 1], first]
-        return [*opening, *last, *symbolic]
-    return [replace(first, head_start=_HEAD_START), *quick, symbolic[0], *last, symbolic[1]]
+        return [screen, *[scout] * bool(limits.timeout), first, invariants, *last, *symbolic]
+    first = replace(first, head_start=_HEAD_START)
+    return [first, screen, scout, invariants, symbolic[0], *last, symbolic[1]]
 
 
 def _explicit(course: Course, name: str, limits: Limits) -> Callable[[Tell], Checker]:
@@ -79,27 +96,17 @@ def _scout(course: Course, limits: Limits) -> Engine:
     return Engine("scout", work)
 
 
-def _screen(course: Course, limits: Limits) -> Engine:
-    def work(bounds: Bounds, tell: Tell) -> None:
-        from vectorrally._solve.screen import screen_engine
-
-        screen_engine(course, limits).work(bounds, tell)
-
-    return Engine(SCREEN, work)
-
-
-def _exhaustion(course: Course, limits: Limits) -> Engine:
-    """Joins a named solver that has deepened for so long that it may never stop."""
+def _stage(name: str, course: Course, limits: Limits) -> Engine:
+    """The engine for the function of this name in `screen.py`."""
 
     def work(bounds: Bounds, tell: Tell) -> None:
-        from vectorrally._solve.screen import exhaustion_engine
+        from vectorrally._solve import screen  # only if it gets its turn
 
-        exhaustion_engine(course, limits).work(bounds, tell)
+        began = monotonic()
+        if bounds.upper is None and (proof := getattr(screen, name)(course, limits)):
+            tell(Report(0, Unreachable(proof), monotonic() - began, Effort()))
 
-    def due(outcome: Outcome) -> bool:
-        return outcome.run is None and outcome.lower_bound > _suspiciously_long(course)
-
-    return Engine("exhaustion", work, due=due)
+    return Engine(name, work)
 
 
 def _suspiciously_long(course: Course) -> int:

@@ -1,14 +1,12 @@
-"""The engines that look only for a proof of `unreachable`.
+"""The stages that look only for a proof of `unreachable`. Each gives it in a phrase, or None.
 
 They report no path and no bound, so they can run beside a named solver without helping it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from time import perf_counter
 
-from vectorrally._bmc.checker import Effort, GaveUpError, Unreachable
-from vectorrally._bmc.driver import Bounds, Report
+from vectorrally._bmc.checker import GaveUpError
 from vectorrally._errors import InternalError
 from vectorrally._rally.course import Course
 from vectorrally._rally.invariants.crawl import is_suspect
@@ -18,48 +16,35 @@ from vectorrally._rally.invariants.obligation import obligation
 from vectorrally._rally.invariants.planes import Budget
 from vectorrally._rally.invariants.proof import MAX_WORK, Invariant
 from vectorrally._rally.invariants.terrain import LAP
-from vectorrally._solve.plan import SCREEN
 from vectorrally._solvers.backend import Settings
-from vectorrally._solvers.race import Engine, Limits
+from vectorrally._solvers.race import Limits
 
-EXHAUSTION = "exhaustion"
 _QUICK_WORK = 100_000
 _QUICK_STATES = 200_000
 _STATE_BYTES = 128  # what `exhaust` allows itself for each state
 _SOLVER_PATCHES = 2_000  # z3's time grows much faster than that of the exact check
 
 
-def screen_engine(course: Course, limits: Limits) -> Engine:
+def screen(course: Course, limits: Limits) -> str | None:
     """Runs ahead of every other engine, so it works hard only on a grid that is in two parts."""
-
-    def prove() -> str | None:
-        joined, proof = road_joins_goals(course), None
-        if not joined or any(course.start_speed):
-            proof = _by_invariant(course, MAX_WORK if joined is False else _QUICK_WORK)
-        return proof or (_by_exhaustion(course, _QUICK_STATES) if is_suspect(course) else None)
-
-    return _engine(SCREEN, prove)
+    joined, proof = road_joins_goals(course), None
+    if not joined or any(course.start_speed):
+        proof = _by_invariant(course, MAX_WORK if joined is False else _QUICK_WORK)
+    return proof or (_by_exhaustion(course, _QUICK_STATES) if is_suspect(course) else None)
 
 
-def exhaustion_engine(course: Course, limits: Limits) -> Engine:
-    """Takes up what is too large for the screen, and goes on while memory lasts."""
-
-    def prove() -> str | None:
-        from vectorrally._rally.explicit.horizons import DEFAULT_MEMORY
-
-        states = (limits.memory or DEFAULT_MEMORY) * 2**20 // _STATE_BYTES
-        return _by_invariant(course, MAX_WORK) or _by_exhaustion(course, states)
-
-    return _engine(EXHAUSTION, prove)
+def invariants(course: Course, limits: Limits) -> str | None:
+    """Takes up the enclosures that are too intricate for the screen."""
+    if road_joins_goals(course) and not any(course.start_speed):
+        return None
+    return _by_invariant(course, MAX_WORK)
 
 
-def _engine(name: str, prove: Callable[[], str | None]) -> Engine:
-    def work(bounds: Bounds, tell: Callable[[Report], None]) -> None:
-        began = perf_counter()
-        if bounds.upper is None and (proof := prove()):
-            tell(Report(0, Unreachable(proof), perf_counter() - began, Effort()))
+def exhaustion(course: Course, limits: Limits) -> str | None:
+    """Goes on while memory lasts."""
+    from vectorrally._rally.explicit.horizons import DEFAULT_MEMORY
 
-    return Engine(name, work)
+    return _by_exhaustion(course, (limits.memory or DEFAULT_MEMORY) * 2**20 // _STATE_BYTES)
 
 
 def _by_invariant(course: Course, work: int) -> str | None:

@@ -176,7 +176,8 @@ def _run(block: Block, word: Ints, speed: Ints, enter: Ints, leave: Ints, whole:
     last = (block.packed_high * whole - np.minimum(early, late) - block.is_open) // (2 * whole)
     origin = 64 * word - 1
     bits: Words = _LOW_BITS.take(last - origin, mode="clip")
-    return bits & ~_LOW_BITS.take(before - origin, mode="clip")
+    bits &= ~_LOW_BITS.take(before - origin, mode="clip")
+    return bits
 
 
 def _ranges(low: Ints, high: Ints, wanted_low: Ints, wanted_high: Ints) -> Ints:

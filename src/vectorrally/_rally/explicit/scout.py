@@ -43,7 +43,7 @@ def _beams(course: Course, longest: Callable[[], int | None]) -> Iterator[Run]:
         left = moves_left(space, bounds, departures)
         needed = left.max(axis=0)
         hopeful = moves + needed <= min(patience, _or_never(longest()), NEVER - 1)
-        departures, left, needed = departures[hopeful], left[:, hopeful], needed[hopeful]
+        departures, left, needed = departures.compress(hopeful), left[:, hopeful], needed[hopeful]
         if len(departures) <= width:
             return departures
         # The best-looking states may all be about to crash, so others get a chance of a place
@@ -51,7 +51,8 @@ def _beams(course: Course, longest: Callable[[], int | None]) -> Iterator[Run]:
         score = 3 * needed + left.sum(axis=0)
         chance = ((departures.view(np.uint64) * _SCATTER) >> np.uint64(40)).astype(np.int64) + 1
         rank = np.cumsum(np.bincount(score - score.min()))[score - score.min()]
-        return np.sort(departures[np.argpartition(rank * chance, width)[:width]])
+        chosen: Ints = departures[np.argpartition(rank * chance, width)[:width]]
+        return np.sort(chosen)
 
     for breadth in _BREADTHS:
         width = max(breadth // len(space.accelerations), 50)

@@ -8,6 +8,7 @@ is a race here, so it can use a departure only at times that both numbers allow.
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vectorrally._rally.explicit.arrays import Bools, Ints, distinct, spans
 from vectorrally._rally.explicit.lanes import Lanes
@@ -16,6 +17,7 @@ from vectorrally._rally.moves import Move, Whole
 from vectorrally._rally.reach import bounds_of, top_speed
 from vectorrally._rally.referee import Referee
 
+Times = NDArray[np.int32]
 NEVER = 2**29
 MAX_ENTRIES = 24_000_000  # of departures times accelerations, and of moves between lanes
 MAX_SOLIDS = 20_000
@@ -41,7 +43,8 @@ class Shadow:
             raise TooLargeError
         winning = self._connect(whole, course.rules.finish)
 
-        starts = self._number[lanes.at(*np.array(course.start).T, laps=0)]
+        x, y = np.array(course.start).T
+        starts = self._number[lanes.at(x, y, laps=0)]
         given = course.start_speed[axis]
         speeds = np.arange(max(given - self.step, -self.top), min(given + self.step, self.top) + 1)
         opening = (starts[:, None] * self.speeds + speeds + self.top).ravel()
@@ -52,10 +55,10 @@ class Shadow:
         self.total = self.before + self.left
         self.least = int(self.total.min(initial=NEVER))  # no race of one move or more is shorter
 
-    def moves_left(self, move: Move, laps: Whole) -> Ints:
+    def moves_left(self, move: Move, laps: Whole) -> Times:
         """At least this many moves are needed, counting this one."""
         lane = self._number[self.lanes.at(move.x, move.y, laps)]
-        left: Ints = self.left[lane * self.speeds + move[2 + self.lanes.axis] + self.top]
+        left: Times = self.left[lane * self.speeds + move[2 + self.lanes.axis] + self.top]
         return left
 
     def freedom(self, furthest: int) -> list[int]:
@@ -115,7 +118,7 @@ class Shadow:
         self._first = np.cumsum(self._ways) - self._ways
         return np.concatenate(winning)
 
-    def _flood(self, seeds: Ints, *, departing: bool) -> tuple[Ints, Ints]:
+    def _flood(self, seeds: Ints, *, departing: bool) -> tuple[Times, Times]:
         """The time at which each departure, and each arrival, is first possible."""
         departed, arrived = np.full((2, len(self._ways)), NEVER, dtype=np.int32)
         changes = np.arange(-self.step, self.step + 1)[:, None]

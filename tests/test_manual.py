@@ -1,0 +1,70 @@
+"""The examples and links of the README and the manual."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import vectorrally
+from support.cli import COMMAND
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)([^\n]*)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def run_console(block, folder):
+    """Runs each command. Lines shown under one must be in its output; `...` stands for a gap."""
+    for command, shown in re.findall(
+        r"^\$ vectorrally(.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE
+    ):
+        line = shlex.join(COMMAND) + command
+        done = subprocess.run(line, shell=True, cwd=folder, capture_output=True, text=True)
+        assert done.returncode in (0, 1, 3), f"{command}\n{done.stderr}"
+        for expected in shown.splitlines():
+            assert expected.strip(" .") in done.stdout + done.stderr, command
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p)], ids=lambda page: page.name)
+def test_examples(page, tmp_path):
+    script = ""
+    for language, attributes, block in blocks(page):
+        if title := re.search(r'title="(.+?)"', attributes):
+            (tmp_path / title[1]).write_text(block)
+        elif language == "console":
+            run_console(block, tmp_path)
+        elif language == "python":
+            script += block
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [
+        page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()
+    ] == []
+
+
+def test_every_public_name_is_documented():
+    manual = (ROOT / "docs" / "api.md").read_text()
+    assert [name for name in vectorrally.__all__ if f"`{name}" not in manual] == []
+    assert all(hasattr(vectorrally, name) for name in vectorrally.__all__)
