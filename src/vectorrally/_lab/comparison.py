@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -162,6 +163,7 @@ def _label(settings: Mapping[str, Any]) -> str:
 
 def _warm_up(settings: Mapping[str, Any], timeout: float) -> None:
     """Shows a slip before any long run, and keeps the imports out of the first run's time."""
+    import_module("vectorrally._solve.screen")  # else each run's own process would load it
     if not isinstance(settings.get("encoding"), str | None):
         checked_class(settings["encoding"])
         settings = {**settings, "encoding": Encoding}  # a user's own may expect more of a course
@@ -181,13 +183,16 @@ def _record(result: Result, name: str, timeout: float) -> Record:
         return Record.of(result, name, timeout)
     engine = f"{result.solver}/{result.encoding}"
     history = [asked for asked in result.history if asked["engine"] == engine]
-    refuted = [asked["k"] for asked in history if asked["answer"] == "unsat"]
     own: dict[str, Any] = {"history": history}
-    if result.path:
-        own["wall_seconds"] = result.seconds - result.statistics["confirm_seconds"]
-        own["lower_bound"] = max(refuted, default=-1) + 1
-    if result.path and result.path_by != engine:
+    if result.moves is None:
+        return Record.of(result, name, timeout, **own)
+    least = max((asked["k"] + 1 for asked in history if asked["answer"] == "unsat"), default=0)
+    own["wall_seconds"] = result.seconds - result.statistics["confirm_seconds"]
+    if result.path_by != engine:
+        own |= {"moves": None, "path": None, "lower_bound": least}
         own["status"] = "timeout" if result.seconds >= timeout else "unknown"
+    if least > result.moves:
+        own["fault"] = f"says that {least} moves or more are needed, but {result.moves} suffice"
     return Record.of(result, name, timeout, **own)
 
 

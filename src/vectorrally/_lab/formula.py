@@ -47,9 +47,9 @@ class Formula:
         with at("k"):
             self.k = whole(k, 0, MAX_BOUND)
         self.course, self.constraints = course, read_constraints(constraints)
-        self._asked = Choice(fresh=True, lemmas=False, constraints=self.constraints)
+        self._asked = Choice(lemmas=False, constraints=self.constraints)
         self._encoding = encoding or "cuts"
-        choice = settle_any(course, self._asked, self._encoding)
+        choice = settle_any(course, replace(self._asked, fresh=True), self._encoding)
         self.encoding, self.logic = str(choice.encoding), choice.entry.logic
         try:
             self._transcript = (Cnf if self.logic == DIMACS else Script)(course, choice, self.k)

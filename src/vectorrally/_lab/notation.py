@@ -130,7 +130,7 @@ class _Writer:
 def _joined(parts: Sequence[_Phrase], sign: str, binding: int) -> _Phrase:
     if sign == "·" and len(parts) == 2 and _Phrase("−1") in parts:
         other = parts[1] if parts[0].text == "−1" else parts[0]
-        return _Phrase(f"−{other.inside(_PRODUCT)}", _PRODUCT)
+        return _Phrase(f"−{other.inside(_SUM)}", _PRODUCT)
     if sign == "·":  # a coefficient goes first
         parts = sorted(parts, key=lambda part: not part.text.lstrip("−").isdigit())
     first = parts[0].inside(binding - (binding >= _SUM))  # arithmetic is read from the left

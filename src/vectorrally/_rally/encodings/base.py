@@ -111,12 +111,7 @@ class Encoding:
 
     def _motion(self, system: TransitionSystem, move: SymbolicMove) -> Iterator[Term]:
         ax, ay = (system.input(name, self._sort()) for name in ("ax", "ay"))
-        limits = self.course.rules.sideways_limits()
-        widest = {sideways: along for along, sideways in enumerate(limits)}
-        yield Or(
-            And(self._within(ax, (-along, along)), self._within(ay, (-sideways, sideways)))
-            for sideways, along in widest.items()
-        )
+        yield from self._acceleration(ax, ay)
         yield Equals(move.vx, system.states["vx"] + ax)
         yield Equals(move.vy, system.states["vy"] + ay)
         yield Equals(move.end_x, move.x + move.vx)
@@ -128,6 +123,22 @@ class Encoding:
             yield self._in_bounds(move.x, move.y)
         else:
             yield self._in_bounds(move.end_x, move.end_y)
+
+    def _acceleration(self, ax: Term, ay: Term) -> Iterator[Term]:
+        """A union of rectangles. Solvers for integers are much faster if told of its hull too."""
+        rules = self.course.rules
+        limits = rules.sideways_limits()
+        widest = {sideways: along for along, sideways in enumerate(limits)}
+        if len(widest) > 1 and self._sort() == INT:
+            diagonal = max(map(sum, enumerate(limits)))
+            yield And(self._within(a, (-limits[0], limits[0])) for a in (ax, ay))
+            yield And(self._within(a, (-diagonal, diagonal)) for a in (ax + ay, ax - ay))
+            if rules.acceleration == "diamond":  # it is its own hull
+                return
+        yield Or(
+            And(self._within(ax, (-along, along)), self._within(ay, (-sideways, sideways)))
+            for sideways, along in widest.items()
+        )
 
     def _add_progress(self, system: TransitionSystem, move: SymbolicMove) -> None:
         facts = Facts(Referee(self.course))

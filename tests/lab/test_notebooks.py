@@ -1,0 +1,112 @@
+"""The shipped notebooks, and the lab's promises, in a real kernel."""
+
+import time
+
+import nbformat
+import psutil
+import pytest
+from jupyter_client.manager import start_new_kernel
+from nbclient import NotebookClient
+
+from support.cli import run
+from vectorrally._shipped import shipped
+
+NOTEBOOKS = sorted(shipped("notebooks").glob("*.ipynb"))
+OWN = """
+import vectorrally
+from pysmt.shortcuts import Symbol
+from pysmt.typing import BOOL
+from vectorrally import lab
+
+Symbol("x", BOOL), Symbol("x'", BOOL)  # the car's own names, with another sort
+course = vectorrally.load("paper-x100")
+
+class Hard(lab.Encoding):
+    def avoids_obstacles(self, move):
+        x, y, z = move.x + 1, move.y + 1, move.end_x + 1
+        return (x * x * x * x * x + y * y * y * y * y).Equals(z * z * z * z * z)
+"""
+
+
+def execute(notebook, folder):
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": folder}}).execute()
+    return [output for cell in notebook.cells for output in cell.get("outputs", ())]
+
+
+@pytest.mark.parametrize("file", NOTEBOOKS, ids=lambda file: file.stem)
+def test_a_notebook_runs_and_draws(file, tmp_path):
+    notebook = nbformat.read(file, 4)
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
+    outputs = execute(notebook, tmp_path)
+    assert not [output for output in outputs if output.get("name") == "stderr"]
+    # IPython prints a fault in a display method, and then goes on.
+    assert not [output for output in outputs if output.output_type == "error"]
+    pages = [output.get("data", {}).get("text/html", "") for output in outputs]
+    assert sum("<img" in page or "<svg" in page for page in pages) >= 2
+
+
+def test_cells_run_twice_and_out_of_order(tmp_path):
+    own, system = (nbformat.read(NOTEBOOKS[n], 4).cells for n in (2, 4))
+    code = [cell.source for cell in (*own, *system) if cell.cell_type == "code"]
+    code = [source for source in code if "compare(" not in source and "shops" not in source]
+    clash = "from pysmt.shortcuts import Symbol\nfor name in 'x', 'vx', 'a', 'b': Symbol(name)"
+    last = "system, a, b = jugs(3, 5)\nprint(check(system, Equals(b, Int(4))).steps)"
+    cells = map(nbformat.v4.new_code_cell, [clash, *code, *reversed(code), last])
+    assert execute(nbformat.v4.new_notebook(cells=list(cells)), tmp_path)[-1].text == "6\n"
+
+
+@pytest.fixture(scope="module")
+def kernel():
+    manager, client = start_new_kernel()
+    assert client.execute_interactive(OWN, timeout=120)["content"]["status"] == "ok"
+    yield manager, client
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "vectorrally.solve(course, encoding='paper')",
+        "vectorrally.encode(course, 106, 'paper').check()",
+        "lab.compare(course, ['z3/paper', 'z3/split'], timeout=600)",
+        "lab.audit(Hard, course, timeout=None)",
+    ],
+)
+def test_interrupting_the_kernel_stops_the_solver(kernel, call):
+    manager, client = kernel
+    process, deadline = psutil.Process(manager.provisioner.pid), time.monotonic() + 120
+
+    def solver_is_busy():
+        try:
+            return any(child.cpu_times().user > 1 for child in process.children())
+        except psutil.NoSuchProcess:
+            return False
+
+    client.execute(call, stop_on_error=False)
+    while not solver_is_busy():
+        assert time.monotonic() < deadline, "no solver started"
+        time.sleep(0.05)
+    manager.interrupt_kernel()
+    client.get_shell_msg(timeout=60)
+    assert process.children(recursive=True) == []
+    again = "assert vectorrally.solve(vectorrally.load('paper'), solver='z3').moves == 12"
+    assert client.execute_interactive(again, timeout=120)["content"]["status"] == "ok"
+
+
+def test_the_command_copies_them_and_keeps_the_users_files(tmp_path):
+    folder = tmp_path / "new" / "folder"
+    assert run("notebooks", folder).returncode == 0
+    assert len(NOTEBOOKS) == 5
+    assert all((folder / file.name).read_bytes() == file.read_bytes() for file in NOTEBOOKS)
+
+    edited, removed = (folder / file.name for file in NOTEBOOKS[:2])
+    edited.write_text("mine")
+    removed.unlink()
+    done = run("notebooks", folder)
+    assert (done.returncode, edited.read_text(), removed.exists()) == (0, "mine", True)
+    assert f"kept   {edited}" in done.stdout
+
+    done = run("notebooks", edited)
+    assert (done.returncode, edited.read_text()) == (2, "mine")
+    assert "cannot be written" in done.stderr
