@@ -1,5 +1,6 @@
 """A complete encoding as an SMT-LIB 2 script."""
 
+from vectorrally._bmc.system import TransitionSystem
 from vectorrally._bmc.unroller import Unroller, done
 from vectorrally._rally.course import Course
 from vectorrally._rally.encodings.registry import ENCODINGS, encoding_class
@@ -7,14 +8,16 @@ from vectorrally._solve.export.size import check_size
 
 
 def write(course: Course, moves: int, encoding: str, header: list[str], status: str) -> str:
-    unroller = Unroller(encoding_class(encoding)(course).system())
+    system, logic = encoding_class(encoding)(course).system(), ENCODINGS[encoding].logic
+    if logic == "QF_NIA":
+        _keep_variables(system)
+    unroller = Unroller(system)
 
     def move(number: int) -> str:
         parts = unroller.declare(number), unroller.step(number - 1), unroller.goal(number)
         return f"\n; move {number}\n{''.join(parts)}"
 
     check_size(moves, len(move(max(moves, 1))))
-    logic = ENCODINGS[encoding].logic
     signed = ["Bit-vectors are signed, in two's complement."] if logic == "QF_BV" else []
     return "".join(
         [
@@ -25,3 +28,15 @@ def write(course: Course, moves: int, encoding: str, header: list[str], status: 
             f"\n(assert {done(moves)})\n(check-sat)\n(exit)\n",
         ]
     )
+
+
+def _keep_variables(system: TransitionSystem) -> None:
+    """Write each equation as two bounds.
+
+    Given equations, z3 replaces each position by a sum of speeds, and multiplies those slowly.
+    """
+    terms = system.environment.formula_manager
+    system.transition = [
+        terms.And(terms.LE(*term.args()), terms.GE(*term.args())) if term.is_equals() else term
+        for term in system.transition
+    ]
