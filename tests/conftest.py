@@ -1,3 +1,5 @@
+import signal
+
 # Imported once here, and not again in every engine that a test forks.
 import numpy  # noqa: F401
 import pysmt.shortcuts  # noqa: F401
@@ -6,3 +8,6 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A background job inherits an ignored Ctrl-C, and would pass that on to the programs under test.
+signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,4 +1,4 @@
-"""Records made by hand, and misbehaving solver programs."""
+"""Records made up, and misbehaving solver programs."""
 
 import json
 import time

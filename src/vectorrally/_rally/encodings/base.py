@@ -62,9 +62,9 @@ class Encoding:
 
     def _theory(self) -> Theory:
         """How this encoding writes a condition that is stated with Python's operators."""
-        from vectorrally._rally.encodings.split import _Linear
+        from vectorrally._rally.encodings.split import Linear
 
-        return _Linear()
+        return Linear()
 
     def _numbers(self, theory: Theory, move: SymbolicMove) -> Move:
         """The move in a theory's numbers. `_motion` keeps it within the ranges given here."""

@@ -18,10 +18,10 @@ class Split(Complete):
     name = "split"
 
     def _theory(self) -> Theory:
-        return _Linear()
+        return Linear()
 
 
-class _Linear(Theory):
+class Linear(Theory):
     def constant(self, value: int) -> Term:
         return Int(value)
 
