@@ -12,12 +12,15 @@ from vectorrally._solvers.backend import Settings
 from vectorrally._solvers.replies import check_command, read_values, read_verdict, values_command
 
 # Relevancy filtering only gets in the way of formulas that are mostly clauses over bounds.
-_TUNING = {"smt.relevancy": "0"}
+_TUNING = {"smt.relevancy": "0", "smt.arith.solver": "6"}
+# z3's older simplex is about twice as fast on linear integers, and weak on nonlinear ones.
+_FOR_LINEAR_INTEGERS = "(set-option :smt.arith.solver 2)"
 
 
 class Z3:
     def __init__(self, settings: Settings) -> None:
         self.context = z3.Context()
+        self.picks_arithmetic = "smt.arith.solver" not in settings.options
         seeds = dict.fromkeys(("smt.random_seed", "sat.random_seed"), str(settings.seed))
         for key, value in {**_TUNING, **seeds, **settings.options}.items():
             if not re.fullmatch(r"[\w.-]+=[\w.-]+", f"{key}={value}"):
@@ -25,6 +28,8 @@ class Z3:
             self.send(f"(set-option :{key} {value})")
 
     def send(self, commands: str) -> None:
+        if self.picks_arithmetic and commands.startswith("(set-logic QF_LIA)"):
+            self._run(_FOR_LINEAR_INTEGERS)
         self._run(commands)
 
     def check(self, assumptions: Sequence[str]) -> bool:

@@ -125,16 +125,11 @@ class Encoding:
             yield self._in_bounds(move.end_x, move.end_y)
 
     def _acceleration(self, ax: Term, ay: Term) -> Iterator[Term]:
-        """A union of rectangles. Solvers for integers are much faster if told of its hull too."""
-        rules = self.course.rules
-        limits = rules.sideways_limits()
+        """A union of rectangles; the usual rule has just one."""
+        limits = self.course.rules.sideways_limits()
         widest = {sideways: along for along, sideways in enumerate(limits)}
-        if len(widest) > 1 and self._sort() == INT:
-            diagonal = max(map(sum, enumerate(limits)))
+        if len(widest) > 1:
             yield And(self._within(a, (-limits[0], limits[0])) for a in (ax, ay))
-            yield And(self._within(a, (-diagonal, diagonal)) for a in (ax + ay, ax - ay))
-            if rules.acceleration == "diamond":  # it is its own hull
-                return
         yield Or(
             And(self._within(ax, (-along, along)), self._within(ay, (-sideways, sideways)))
             for sideways, along in widest.items()
