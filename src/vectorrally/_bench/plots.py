@@ -111,7 +111,7 @@ def _plot(
         plot = _Plot(records, size)
         axes = plot.axes
         axes.set(title=_short(title), xlabel=across, ylabel=up)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         yield plot
         if not any(len(line.get_xydata()) for line in axes.lines):  # type: ignore[arg-type]
             axes.set_ylim(0.1, 10)
