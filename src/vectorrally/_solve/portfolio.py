@@ -13,7 +13,7 @@ from vectorrally._rally.course import Course
 from vectorrally._solve.plan import AUTO, EXPLICIT, SCREEN, Choice, Tell, checker_maker
 from vectorrally._solvers.race import Engine, Limits
 
-_HEAD_START = 0.4  # seconds, in which the first engine settles most courses alone
+_HEAD_START = 0.8  # seconds, in which the first engine settles most courses alone
 _SLOW = 3  # seconds without a path
 
 
