@@ -80,15 +80,15 @@ class Stopwatch:
         self.arguments, self.folder = arguments, folder
         self.rows: list[Row] = []
 
-    def time(self, command: list[str], read: Callable[[Measured], dict], timeout: float) -> Timing:
-        timing = Timing([], [])
-        while len(timing.runs) < self.arguments.runs and timing.solved:
+    def add_run(
+        self, timing: Timing, command: list[str], read: Callable[[Measured], dict], timeout: float
+    ) -> None:
+        if timing.solved:
             run = measure(command, timeout=timeout, memory_mb=self.arguments.memory_limit)
             if not run.limit and (run.code not in (0, 1, 3) or not run.output):
                 raise InputError(f"{shlex.join(command)}: {run.complaint}")
             timing.runs.append(run)
             timing.answers.append(read(run))
-        return timing
 
     def compare(self, place: str, options: str = "") -> Row:
         course, limit = load(place), self.arguments.timeout
@@ -96,8 +96,10 @@ class Stopwatch:
         search = peer.command(self.arguments.peer, course, self.folder)
         solve = [sys.executable, "-m", "vectorrally", "solve", place, "--json"]
         solve += ["--timeout", str(limit), *shlex.split(f"{self.arguments.options} {options}")]
-        ours = self.time(solve, _read_result, limit + 5)
-        theirs = self.time(search, lambda run: peer.read_answer(run.output), limit)
+        ours, theirs = Timing([], []), Timing([], [])
+        for _ in range(self.arguments.runs):  # in turns, so that a slow spell hits both
+            self.add_run(ours, solve, _read_result, limit + 5)
+            self.add_run(theirs, search, lambda run: peer.read_answer(run.output), limit)
         if any(
             answer.get("course", {}).get("hash", course.hash) != course.hash
             for answer in ours.answers

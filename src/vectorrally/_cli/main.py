@@ -1,5 +1,7 @@
 """The `vectorrally` command, and the exit codes that all its subcommands share."""
 
+import atexit
+import gc
 import os
 import sys
 import traceback
@@ -22,6 +24,8 @@ BAD_INPUT, INTERRUPTED, INTERNAL_FAULT = 2, 3, 4
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts faster, and needs no more
+    gc.set_threshold(50_000)  # imports make many objects, and almost no garbage
+    atexit.register(gc.freeze)  # nor is any worth collecting on the way out
     if isinstance(sys.stdout, TextIOWrapper):  # a name may hold what the terminal cannot show
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
