@@ -48,7 +48,8 @@ class Timing:
         return max(run.peak_mb for run in self.runs)
 
     def cells(self) -> list[str]:
-        return [f"{'' if self.solved else '> '}{self.seconds:.3f}", f"{self.megabytes:.0f}"]
+        memory = f"{self.megabytes:.0f}" if self.megabytes else "–"  # over before the first sample
+        return [f"{'' if self.solved else '> '}{self.seconds:.3f}", memory]
 
 
 @dataclass(frozen=True)

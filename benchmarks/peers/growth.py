@@ -4,6 +4,7 @@ Prints a Markdown table, and draws it with --plot.
 """
 
 import argparse
+from math import nan
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,7 +31,7 @@ def plot(rows: dict[str, list[Row]], file: Path) -> None:
             timings = [getattr(row, side) for row in rows[family]]
             fills = [colour if timing.solved else "white" for timing in timings]
             for axes, measure in (times, "seconds"), (memory, "megabytes"):
-                values = [getattr(timing, measure) for timing in timings]
+                values = [getattr(timing, measure) or nan for timing in timings]
                 axes.loglog(sizes, values, color=colour, label=label)
                 axes.scatter(sizes, values, c=fills, edgecolors=colour, zorder=3)
                 axes.grid(color="0.9")

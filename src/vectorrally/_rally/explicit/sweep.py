@@ -37,7 +37,7 @@ def beyond_sweep(course: Course) -> str | None:
 
 
 class Sweep(Layered):
-    cheap = 15_000_000
+    cheap = 40_000_000
 
     def layers(self, horizon: int) -> Iterator[Path | None]:
         if not self.shadows:
