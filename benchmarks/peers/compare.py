@@ -9,11 +9,11 @@ import json
 import shlex
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from vectorrally import Course, InputError, check, load
 from vectorrally._bench import peer
@@ -31,8 +31,9 @@ HEADINGS = ["course", "moves", "vectorrally (s)", "MB", "{peer} (s)", "MB", "{pe
 class Timing:
     """Repeated runs of one command. A run that reaches a limit is not repeated."""
 
-    runs: list[Measured]
-    answers: list[dict]
+    command: list[str]
+    runs: list[Measured] = field(default_factory=list)
+    answers: list[dict] = field(default_factory=list)
 
     @property
     def solved(self) -> bool:
@@ -55,9 +56,13 @@ class Timing:
 @dataclass(frozen=True)
 class Row:
     name: str
+    course: Course
     ours: Timing
     theirs: Timing
-    contradiction: str | None
+
+    @property
+    def contradiction(self) -> str | None:
+        return _contradiction(self.course, self.ours.answers + self.theirs.answers)
 
     def cells(self) -> list[str]:
         answer = min(
@@ -77,39 +82,39 @@ class Row:
 
 
 class Stopwatch:
+    """Times its rows in rounds, so that a slow spell of the machine hits them all alike."""
+
     def __init__(self, arguments: argparse.Namespace, folder: Path) -> None:
         self.arguments, self.folder = arguments, folder
         self.rows: list[Row] = []
 
-    def add_run(
-        self, timing: Timing, command: list[str], read: Callable[[Measured], dict], timeout: float
-    ) -> None:
+    def enter(self, place: str, options: str = "") -> Row:
+        course = load(place)
+        search = peer.command(self.arguments.peer, course, Path(mkdtemp(dir=self.folder)))
+        solve = [sys.executable, "-m", "vectorrally", "solve", place, "--json"]
+        solve += ["--timeout", str(self.arguments.timeout)]
+        solve += shlex.split(f"{self.arguments.options} {options}")
+        name = f"{course.name} `{options}`" if options else course.name
+        self.rows.append(Row(name, course, Timing(solve), Timing(search)))
+        return self.rows[-1]
+
+    def round(self) -> None:
+        limit = self.arguments.timeout
+        for row in self.rows:
+            print(f"timing {row.name}", file=sys.stderr)
+            self._run(row.ours, _read_result, limit + 5)
+            self._run(row.theirs, lambda run: peer.read_answer(run.output), limit)
+            solved = row.ours.answers[-1].get("course")
+            if solved and solved["hash"] != row.course.hash:
+                raise InputError("--options cannot change a rule; put it in the course file")
+
+    def _run(self, timing: Timing, read: Callable[[Measured], dict], timeout: float) -> None:
         if timing.solved:
-            run = measure(command, timeout=timeout, memory_mb=self.arguments.memory_limit)
+            run = measure(timing.command, timeout=timeout, memory_mb=self.arguments.memory_limit)
             if not run.limit and (run.code not in (0, 1, 3) or not run.output):
-                raise InputError(f"{shlex.join(command)}: {run.complaint}")
+                raise InputError(f"{shlex.join(timing.command)}: {run.complaint}")
             timing.runs.append(run)
             timing.answers.append(read(run))
-
-    def compare(self, place: str, options: str = "") -> Row:
-        course, limit = load(place), self.arguments.timeout
-        print(f"timing {course.name} {options}", file=sys.stderr)
-        search = peer.command(self.arguments.peer, course, self.folder)
-        solve = [sys.executable, "-m", "vectorrally", "solve", place, "--json"]
-        solve += ["--timeout", str(limit), *shlex.split(f"{self.arguments.options} {options}")]
-        ours, theirs = Timing([], []), Timing([], [])
-        for _ in range(self.arguments.runs):  # in turns, so that a slow spell hits both
-            self.add_run(ours, solve, _read_result, limit + 5)
-            self.add_run(theirs, search, lambda run: peer.read_answer(run.output), limit)
-        if any(
-            answer.get("course", {}).get("hash", course.hash) != course.hash
-            for answer in ours.answers
-        ):
-            raise InputError("--options cannot change a rule; put it in the course file")
-        name = f"{course.name} `{options}`" if options else course.name
-        row = Row(name, ours, theirs, _contradiction(course, ours.answers + theirs.answers))
-        self.rows.append(row)
-        return row
 
 
 def _read_result(run: Measured) -> dict:
@@ -129,41 +134,43 @@ def _contradiction(course: Course, answers: list[dict]) -> str | None:
 
 def targets(watch: Stopwatch) -> tuple[list[list[str]], list[str]]:
     """The rows of the table of targets, and the notes under it."""
-    table = []
+    x30, forests = watch.enter("paper-x30"), [watch.enter("forest-1000")]
+    for seed in (1, 2):
+        file = watch.folder / f"forest-{seed}.json"
+        file.write_text(to_json(family_course("forest", 1000, seed)))
+        forests.append(watch.enter(str(file)))
+    x100, paper, *narrow = map(watch.enter, ("paper-x100", "paper", "slalom-16", "forest-200"))
+    track = Path(__file__).resolve().parents[2] / TRACK
+    barto = watch.enter(str(track)) if track.exists() else None
+    z3_alone = watch.enter("slalom-8", "--solver z3")
+    import_times = []
+    for _ in range(watch.arguments.runs):
+        watch.round()
+        import_times.append(measure([sys.executable, "-c", IMPORTS]).wall_seconds)
+
+    table, t, imports = [], x30.theirs.seconds, median(import_times)
 
     def judge(row: Row, target: str, seconds: float, megabytes: float = inf) -> None:
         met = row.ours.solved and row.ours.seconds <= seconds and row.ours.megabytes < megabytes
         verdict = "yes" if met and not row.contradiction else "**no**"
         table.append([*row.cells(), f"{target} ({seconds:.2f} s)", verdict])
 
-    x30 = watch.compare("paper-x30")
-    t = x30.theirs.seconds
     judge(x30, "10 times faster, under 500 MB", t / 10, 500)
-    forests = ["forest-1000"]
-    for seed in (1, 2):
-        file = watch.folder / f"forest-{seed}.json"
-        file.write_text(to_json(family_course("forest", 1000, seed)))
-        forests.append(str(file))
-    for row in map(watch.compare, forests):
+    for row in forests:
         judge(row, "5 times faster", row.theirs.seconds / 5)
-    judge(watch.compare("paper-x100"), "3 T, under 2 GB", 3 * t, 2048)
-    imports = median(
-        measure([sys.executable, "-c", IMPORTS]).wall_seconds for _ in range(watch.arguments.runs)
-    )
-    paper = watch.compare("paper")
+    judge(x100, "3 T, under 2 GB", 3 * t, 2048)
     judge(paper, "3 times the imports", 3 * imports)
-    for row in map(watch.compare, ("slalom-16", "forest-200")):
+    for row in narrow:
         judge(row, "3 times the peer, plus paper", 3 * row.theirs.seconds + paper.ours.seconds)
     notes = [
         f"T, the peer's time on paper-x30, is {'' if x30.theirs.solved else 'over '}{t:.2f} s.",
         f'The imports, `python -c "{IMPORTS}"`, take {imports:.2f} s.',
     ]
-    track = Path(__file__).resolve().parents[2] / TRACK
-    if track.exists():
-        judge(watch.compare(str(track)), "T / 2", t / 2)
+    if barto:
+        judge(barto, "T / 2", t / 2)
     else:
         notes.append(f"{track.stem} was skipped: it is a public track, and not at {TRACK}.")
-    judge(watch.compare("slalom-8", "--solver z3"), "T / 4", t / 4)
+    judge(z3_alone, "T / 4", t / 4)
     return table, notes
 
 
@@ -186,7 +193,10 @@ def main() -> int:
         watch = Stopwatch(arguments, Path(folder))
         try:
             if arguments.courses:
-                table, notes = [watch.compare(place).cells() for place in arguments.courses], []
+                rows = [watch.enter(place) for place in arguments.courses]
+                for _ in range(arguments.runs):
+                    watch.round()
+                table, notes = [row.cells() for row in rows], []
             else:
                 table, notes = targets(watch)
                 headings += ["target", "met"]

@@ -54,16 +54,19 @@ def main() -> int:
     arguments = parser.parse_args()
 
     rows: dict[str, list[Row]] = {family: [] for family in SERIES}
-    print("| course | moves | vectorrally (s) | MB | A\\* (s) | MB | A\\* / vectorrally |")
-    print("|" + "---|" * 7)
     with TemporaryDirectory() as folder:
         watch = Stopwatch(arguments, Path(folder))
         for family, (_, sizes) in SERIES.items():
             for size in sizes:
-                file = Path(folder) / "course.json"
+                file = Path(folder) / f"{family}-{size}.json"
                 file.write_text(to_json(family_course(family, size, seed=1)))
-                rows[family].append(watch.compare(str(file)))
-                print(f"| {' | '.join(rows[family][-1].cells())} |", flush=True)
+                rows[family].append(watch.enter(str(file)))
+        for _ in range(arguments.runs):
+            watch.round()
+    print("| course | moves | vectorrally (s) | MB | A\\* (s) | MB | A\\* / vectorrally |")
+    print("|" + "---|" * 7)
+    for row in watch.rows:
+        print(f"| {' | '.join(row.cells())} |")
     print(f"\nWhole processes, median of {arguments.runs}, on {describe(hardware())}.")
     if arguments.plot:
         plot(rows, arguments.plot)
