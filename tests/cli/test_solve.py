@@ -24,6 +24,21 @@ def test_what_a_person_reads():
     assert "###" in done.stdout
 
 
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("arguments", ["solve paper", "solve paper --json", "city shops"])
+def test_a_closed_pipe_is_not_an_answer(arguments, unbuffered):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(
+        [*COMMAND, *arguments.split()],
+        stdout=writing,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+    )
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
 def test_json_then_check_then_resume(tmp_path):
     done = run("solve", "paper", "--finish", "land", "--solver", "z3", "--seed", 3, "--json")
     result = json.loads(done.stdout)

@@ -46,13 +46,14 @@ def test_typed_paths(tmp_path, form):
         ("0,0\nthen up\n", "line 2"),
         ("0,0\n0.5,1\n", "point 1: 0.5 is not a whole number"),
         ("y,x\n0,0\n", "x must come before y"),
+        ('// mine\n{"path": [[0, 0]]}', "not valid JSON"),
         ('{"moves": 3}', "not a result"),
         ('{"format": 2, "path": []}', "needs a newer"),
         ('{"path": null}', "holds no path"),
         ('{"path": [[0, 0]], "rules": {"contact": "tuch"}}', "did you mean 'touch'"),
         ("[" * 100_000, "nested too deeply"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_bad_files_name_the_file_and_the_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"saved.txt: .*{cause}"):

@@ -19,7 +19,7 @@ COMMANDS = (
     *("solve", "check", "count", "convert", "verify", "export"),
     *("bench", "report", "city", "solvers", "courses", "notebooks"),
 )
-BAD_INPUT, INTERRUPTED, INTERNAL_FAULT = 2, 3, 4
+BAD_INPUT, INTERRUPTED, INTERNAL_FAULT, BROKEN_PIPE = 2, 3, 4, 141
 
 
 def main() -> None:
@@ -29,7 +29,9 @@ def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # a name may hold what the terminal cannot show
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        build(sys.argv[1:2])(prog_name="vectorrally")
+        _run()
+    except BrokenPipeError:
+        os._exit(BROKEN_PIPE)  # a normal exit would try to flush again, and complain
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
@@ -39,6 +41,16 @@ def main() -> None:
         traceback.print_exc()
         print("error: this is an internal fault in vectorrally, not an answer", file=sys.stderr)
         sys.exit(INTERNAL_FAULT)
+
+
+def _run() -> None:
+    try:
+        build(sys.argv[1:2])(prog_name="vectorrally")
+    except SystemExit as leaving:
+        if isinstance(leaving.__context__, BrokenPipeError):
+            raise leaving.__context__ from None  # typer exits 1, which would read as `unreachable`
+        sys.stdout.flush()
+        raise
 
 
 def build(wanted: list[str]) -> typer.Typer:

@@ -65,7 +65,7 @@ def opened(source: Resumable) -> Iterator[Stored]:
 
 
 def _from_text(text: str) -> Stored:
-    if text.lstrip().startswith("{"):
+    if re.search(r"^[ \t]*\{", text, re.MULTILINE):
         return _from_result(parse_json(text))
     is_json = re.match(r"\s*\[\s*\[", text)
     return Stored(read_path(parse_json(text) if is_json else _typed_points(text)))
