@@ -95,6 +95,17 @@ def test_under_auto_the_others_go_on(monkeypatch, jobs):
     assert result.bound_by in ("z3/cuts", "cadical/order")
 
 
+def test_the_scouts_path_comes_with_a_gap(monkeypatch):
+    def crash(*arguments):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    monkeypatch.setattr("vectorrally._rally.explicit.horizons.Layered.check", crash)
+    monkeypatch.setattr("vectorrally._bmc.refinement.Refinement.check", crash)
+    result = solve(load("paper"), jobs=2)
+    # Three moves cover at most 1 + 2 + 3, and the finish is 8 away.
+    assert (result.status, result.lower_bound, result.bound_by) == ("feasible", 4, "scout")
+
+
 def test_a_small_course_starts_one_engine(monkeypatch):
     monkeypatch.setattr("vectorrally._solve.portfolio._HEAD_START", 600)
     result = solve(load("paper"), jobs=2)

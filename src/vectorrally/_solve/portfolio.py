@@ -5,11 +5,12 @@ from dataclasses import replace
 from math import inf, isqrt
 from time import monotonic
 
-from vectorrally._bmc.checker import Checker, Effort, Unreachable
+from vectorrally._bmc.checker import Checker, Effort, Refuted, Unreachable
 from vectorrally._bmc.driver import Bounds, Report
 from vectorrally._bmc.outcome import Outcome
 from vectorrally._errors import InputError
 from vectorrally._rally.course import Course
+from vectorrally._rally.referee import Referee
 from vectorrally._solve.plan import AUTO, EXPLICIT, SCREEN, Choice, Tell, checker_maker
 from vectorrally._solvers.race import Engine, Limits
 
@@ -85,12 +86,15 @@ def _explicit(course: Course, name: str, limits: Limits) -> Callable[[Tell], Che
 
 def _scout(course: Course, limits: Limits) -> Engine:
     def work(bounds: Bounds, tell: Tell) -> None:
+        from vectorrally._rally.explicit.lemmas import flat_out
         from vectorrally._rally.explicit.scout import scout
 
         def longest() -> int | None:
             return limits.max_steps if bounds.upper is None else bounds.upper - 1
 
         for run in scout(course, longest):
+            if not bounds.lower and (least := flat_out(Referee(course))):  # so that there is a gap
+                tell(Report(least - 1, Refuted(least), 0.0, Effort()))
             tell(Report(run.steps, run, 0.0, Effort()))
 
     return Engine("scout", work)

@@ -15,12 +15,11 @@ class Lemmas:
     def __init__(self, course: Course) -> None:
         referee = Referee(course)
         # The shadows speak of races of one move or more.
-        won_at_start = any(referee.begin(start)[1] for start in course.start)
-        self.shadows = None if won_at_start else shadows(referee)
+        self.shadows = None if _is_won_at_start(referee) else shadows(referee)
         if self.shadows:
             self.least = max(shadow.least for shadow in self.shadows)
         else:
-            self.least = 0 if won_at_start else max(_flat_out(referee, axis) for axis in (0, 1))
+            self.least = flat_out(referee)
 
     def windows(self, k: int) -> Windows:
         if k < self.least:
@@ -37,8 +36,16 @@ class Lemmas:
         return windows
 
 
-def _flat_out(referee: Referee, axis: int) -> int:
-    """For a course too large for shadows: the moves before the car can be level with its goal."""
+def flat_out(referee: Referee) -> int:
+    """A lower bound that needs no shadows: the moves before the car can be level with its goal."""
+    return 0 if _is_won_at_start(referee) else max(_until_level(referee, axis) for axis in (0, 1))
+
+
+def _is_won_at_start(referee: Referee) -> bool:
+    return any(referee.begin(start)[1] for start in referee.course.start)
+
+
+def _until_level(referee: Referee, axis: int) -> int:
     (goal,) = referee.forward.roots or referee.finish.roots
     reach, (left, right) = Reach(referee.course, axis), (FAR, -FAR)
     for moves in range(_MOST_MOVES):
