@@ -1,4 +1,6 @@
+import os
 import signal
+import sysconfig
 
 # Imported once here, and not again in every engine that a test forks.
 import numpy  # noqa: F401
@@ -8,6 +10,9 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# The z3 program comes with its wheel, and is found even if the environment is not activated.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
 # A background job inherits an ignored Ctrl-C, and would pass that on to the programs under test.
 signal.signal(signal.SIGINT, signal.default_int_handler)
