@@ -109,7 +109,7 @@ def _write(course: Course, outcome: Outcome, draft: Path) -> None:
 def _write_bound(course: Course, k: int, draft: Path) -> Run | None:
     """Writes the proof that no race has k moves or fewer, or gives one that has."""
     judge = RallyJudge(course)
-    won = [start for start in course.start if judge.referee.begin(start)[1]]
+    won = judge.referee.winning_starts()
     if k < 1 or won:
         return Run(0, won[:1]) if won and k >= 0 else None
     from vectorrally._proofs.refuting import FrozenRelaxation, legend, trimmed

@@ -69,7 +69,7 @@ def _accept(directory: FilePath, wanted: Course | None) -> Verdict:
         status = choice(claim["status"], _STATUSES, "status")
         path = _replayed_path(claim, referee) if status in ("optimal", "feasible") else None
         bound = _claimed_bound(claim, status, path)
-        if bound != 0 and any(referee.begin(start)[1] for start in course.start):
+        if bound != 0 and referee.winning_starts():
             raise InputError("the car has finished before it moves")
 
     if bound is None and (directory / folder.STATES).exists():

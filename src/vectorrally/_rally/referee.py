@@ -74,6 +74,10 @@ class Referee:
         won = stopped and collected == self.all_collected and self.finish.meets(standing)
         return Progress(collected), bool(won)
 
+    def winning_starts(self) -> list[Point]:
+        """The starts on which the race is won with no move."""
+        return [start for start in self.course.start if self.begin(start)[1]]
+
     def advance(self, progress: Progress, move: Move) -> tuple[Progress, Truth]:
         """The progress after a move, and whether the car may carry on from there."""
         legal, laps = self.is_legal(move), progress.laps

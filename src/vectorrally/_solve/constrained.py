@@ -46,8 +46,8 @@ def exhaust_within(course: Course, constraints: Sequence[str], memory: int | Non
         if size > (memory or DEFAULT_MEMORY) * 2**20:
             raise GaveUpError
 
-    began, referee = perf_counter(), Referee(course)
-    if any(referee.begin(start)[1] for start in course.start):
+    began = perf_counter()
+    if Referee(course).winning_starts():
         return None
     try:
         flood = Flood(_ConstrainedSpace(course, constraints), require)

@@ -24,7 +24,7 @@ class Layered(ABC):
     def __init__(self, course: Course, memory: int | None = None) -> None:
         self.course, self.referee, self.effort = course, Referee(course), Effort()
         self.memory = memory or DEFAULT_MEMORY
-        self.won_at_start = [start for start in course.start if self.referee.begin(start)[1]]
+        self.won_at_start = self.referee.winning_starts()
         with self.effort.timing("encode_seconds"):
             self.shadows = shadows(self.referee)
         self.run = Run(0, (self.won_at_start[0],)) if self.won_at_start else None

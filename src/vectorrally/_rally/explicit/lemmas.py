@@ -15,7 +15,7 @@ class Lemmas:
     def __init__(self, course: Course) -> None:
         referee = Referee(course)
         # The shadows speak of races of one move or more.
-        self.shadows = None if _is_won_at_start(referee) else shadows(referee)
+        self.shadows = None if referee.winning_starts() else shadows(referee)
         if self.shadows:
             self.least = max(shadow.least for shadow in self.shadows)
         else:
@@ -38,11 +38,7 @@ class Lemmas:
 
 def flat_out(referee: Referee) -> int:
     """A lower bound that needs no shadows: the moves before the car can be level with its goal."""
-    return 0 if _is_won_at_start(referee) else max(_until_level(referee, axis) for axis in (0, 1))
-
-
-def _is_won_at_start(referee: Referee) -> bool:
-    return any(referee.begin(start)[1] for start in referee.course.start)
+    return 0 if referee.winning_starts() else max(_until_level(referee, axis) for axis in (0, 1))
 
 
 def _until_level(referee: Referee, axis: int) -> int:

@@ -135,8 +135,7 @@ def exhaust(course: Course, max_states: int) -> Exhaustion | None:
     try:
         space = StateSpace(course)
         flood = Flood(space, require)
-        referee = Referee(course)
-        if any(referee.begin(start)[1] for start in course.start):
+        if Referee(course).winning_starts():
             return None
         if any(len(layer.winners) for layer in flood):
             return None
