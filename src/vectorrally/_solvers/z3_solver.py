@@ -12,6 +12,7 @@ from vectorrally._solvers.backend import Settings
 from vectorrally._solvers.replies import check_command, read_values, read_verdict, values_command
 
 # Relevancy filtering only gets in the way of formulas that are mostly clauses over bounds.
+# Options are global, so each new solver also goes back to z3's default arithmetic, 6.
 _TUNING = {"smt.relevancy": "0", "smt.arith.solver": "6"}
 # z3's older simplex is about twice as fast on linear integers, and weak on nonlinear ones.
 _FOR_LINEAR_INTEGERS = "(set-option :smt.arith.solver 2)"
