@@ -174,6 +174,15 @@ def targets(watch: Stopwatch) -> tuple[list[list[str]], list[str]]:
     return table, notes
 
 
+def print_table(arguments: argparse.Namespace, table: list[list[str]], *more: str) -> None:
+    """As Markdown, with `more` headings after those of a row's own cells."""
+    label = {"astar": "A\\*", "bfs": "BFS"}[arguments.peer]
+    headings = [*(heading.format(peer=label) for heading in HEADINGS), *more]
+    for cells in (headings, ["---"] * len(headings), *table):
+        print("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
+    print(f"\nWhole processes, median of {arguments.runs}, on {describe(hardware())}.")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -187,8 +196,6 @@ def main() -> int:
     if min(arguments.runs, arguments.timeout, arguments.memory_limit) <= 0:
         parser.error("--runs, --timeout and --memory-limit must be above 0")
 
-    label = {"astar": "A\\*", "bfs": "BFS"}[arguments.peer]
-    headings = [heading.format(peer=label) for heading in HEADINGS]
     with TemporaryDirectory() as folder:
         watch = Stopwatch(arguments, Path(folder))
         try:
@@ -197,14 +204,12 @@ def main() -> int:
                 for _ in range(arguments.runs):
                     watch.round()
                 table, notes = [row.cells() for row in rows], []
+                print_table(arguments, table)
             else:
                 table, notes = targets(watch)
-                headings += ["target", "met"]
+                print_table(arguments, table, "target", "met")
         except InputError as error:
             parser.exit(2, f"error: {error}\n")
-    for cells in (headings, ["---"] * len(headings), *table):
-        print("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
-    print(f"\nWhole processes, median of {arguments.runs}, on {describe(hardware())}.")
     limits = f"{arguments.timeout:g} s or {arguments.memory_limit} MB"
     print(f"A `>` marks a run that reached a limit: {limits}.")
     print(*notes, sep="\n")

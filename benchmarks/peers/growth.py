@@ -8,11 +8,10 @@ from math import nan
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from compare import Row, Stopwatch
+from compare import Row, Stopwatch, print_table
 from matplotlib.figure import Figure
 
 from vectorrally._bench.families import FAMILIES, family_course
-from vectorrally._bench.machine import describe, hardware
 from vectorrally._rally.formats.document import to_json
 
 SERIES = {
@@ -63,11 +62,7 @@ def main() -> int:
                 rows[family].append(watch.enter(str(file)))
         for _ in range(arguments.runs):
             watch.round()
-    print("| course | moves | vectorrally (s) | MB | A\\* (s) | MB | A\\* / vectorrally |")
-    print("|" + "---|" * 7)
-    for row in watch.rows:
-        print(f"| {' | '.join(row.cells())} |")
-    print(f"\nWhole processes, median of {arguments.runs}, on {describe(hardware())}.")
+    print_table(arguments, [row.cells() for row in watch.rows])
     if arguments.plot:
         plot(rows, arguments.plot)
     return int(any(row.contradiction for row in watch.rows))
