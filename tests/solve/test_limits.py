@@ -84,11 +84,12 @@ def test_a_killed_engine_gives_unknown():
     assert "z3/paper: its process died" in result["reason"]
 
 
+def crash(*arguments):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_under_auto_the_others_go_on(monkeypatch, jobs):
-    def crash(self, *arguments):
-        os.kill(os.getpid(), signal.SIGKILL)
-
     monkeypatch.setattr("vectorrally._rally.explicit.horizons.Layered.check", crash)
     result = solve(load("paper"), jobs=jobs)
     assert (result.status, result.moves) == ("optimal", 12)
@@ -96,9 +97,6 @@ def test_under_auto_the_others_go_on(monkeypatch, jobs):
 
 
 def test_the_scouts_path_comes_with_a_gap(monkeypatch):
-    def crash(*arguments):
-        os.kill(os.getpid(), signal.SIGKILL)
-
     monkeypatch.setattr("vectorrally._rally.explicit.horizons.Layered.check", crash)
     monkeypatch.setattr("vectorrally._bmc.refinement.Refinement.check", crash)
     result = solve(load("paper"), jobs=2)
