@@ -83,7 +83,7 @@ def assert_agrees(course, solver, encoding):
 
 
 @pytest.mark.parametrize(("solver", "encoding"), [("z3", "split"), ("bitwuzla", "bits")])
-@pytest.mark.parametrize("seed", range(100, 117))
+@pytest.mark.parametrize("seed", range(100, 124))
 def test_mixed_courses_agree_with_the_reference(solver, encoding, seed):
     assert_agrees(mixed_course(seed, side=5), solver, encoding)
 
