@@ -1,1 +1,1 @@
-__version__ = "0.1.0"
+__version__ = "0.2.0"  # rises with each release; tests/released has the earlier ones
