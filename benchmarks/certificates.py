@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from vectorrally._bench.machine import describe, hardware
-from vectorrally._bench.process import Measured, measure
+from vectorrally._bench.run.machine import describe, hardware
+from vectorrally._process.measuring import Measured, measure
 
 TARGET = 5
 HEADINGS = [

@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from vectorrally import InputError, load, solve
-from vectorrally._bench.machine import describe, hardware
+from vectorrally._bench.run.machine import describe, hardware
 
 FOLDER = Path(__file__).resolve().parents[2] / "shared" / "tracks"
 COLUMNS = {"moves": {}, "moves_rounded": {"contact": "rounded"}}

@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 from vectorrally import Course, InputError, check, load
 from vectorrally._bench import peer
-from vectorrally._bench.families import family_course
-from vectorrally._bench.machine import describe, hardware
-from vectorrally._bench.process import Measured, measure
-from vectorrally._rally.formats.document import to_json
+from vectorrally._bench.run.machine import describe, hardware
+from vectorrally._bench.suite.families import family_course
+from vectorrally._game.formats.document import to_json
+from vectorrally._process.measuring import Measured, measure
 
 TRACK = "../shared/tracks/racetrackgym/barto-big_scales/barto-big_scaled_10.track"
 IMPORTS = "import z3, pysmt.shortcuts"

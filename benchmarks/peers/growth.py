@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from compare import Row, Stopwatch, print_table
 from matplotlib.figure import Figure
 
-from vectorrally._bench.families import FAMILIES, family_course
-from vectorrally._rally.formats.document import to_json
+from vectorrally._bench.suite.families import FAMILIES, family_course
+from vectorrally._game.formats.document import to_json
 
 SERIES = {
     "paper": ("side, one wall to go round", [1, 10, 100, 1000]),

@@ -7,17 +7,17 @@ The names in `__all__` are public, as are those of `vectorrally.core`, `vectorra
 from typing import TYPE_CHECKING, Any
 
 from vectorrally._errors import InputError, InternalError
+from vectorrally._game.formats import load
+from vectorrally._game.rules.course import Course
 from vectorrally._lab.encode import encode
-from vectorrally._rally.course import Course
-from vectorrally._rally.formats import load
-from vectorrally._solve.check import Checked, check
-from vectorrally._solve.count import Count, count
-from vectorrally._solve.result import Result
+from vectorrally._questions.check import Checked, check
+from vectorrally._questions.count import Count, count
+from vectorrally._results.result import Result
 from vectorrally._solve.solve import solve
 from vectorrally._version import __version__
 
 if TYPE_CHECKING:
-    from vectorrally._proofs.verify import Verdict, verify
+    from vectorrally._proofs.check.verify import Verdict, verify
 
 __all__ = [
     "Checked",

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from vectorrally._bmc import evaluation
-from vectorrally._bmc.refinement import State
-from vectorrally._bmc.system import Term, TransitionSystem, fresh_symbols
+from vectorrally._core import evaluation
+from vectorrally._core.refinement import State
+from vectorrally._core.system import Term, TransitionSystem, fresh_symbols
 from vectorrally._errors import InputError
-from vectorrally._solvers.decide import Verdict, decide
-from vectorrally._solvers.race import Limits
+from vectorrally._process.race import Limits
+from vectorrally._systems.decide import Verdict, decide
 
 __all__ = ["Result", "TransitionSystem", "check", "fresh_symbols"]
 

@@ -1,12 +1,12 @@
 """Exploring encodings in a notebook: test your own, compare them, and play a path back."""
 
+from vectorrally._engines.encodings.base import Encoding, SymbolicMove
 from vectorrally._lab.answer import Answer, Round
 from vectorrally._lab.audit import Audit, audit
 from vectorrally._lab.comparison import Comparison, compare
 from vectorrally._lab.formula import Formula
 from vectorrally._lab.listing import Listing
 from vectorrally._lab.playback import animate, step_through
-from vectorrally._rally.encodings.base import Encoding, SymbolicMove
 
 __all__ = [
     "Answer",

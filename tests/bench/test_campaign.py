@@ -17,9 +17,9 @@ from support.cli import COMMAND, run
 from support.courses import CASES
 from vectorrally import check, load
 from vectorrally._bench import peer
-from vectorrally._bench.contestants import Contestant
-from vectorrally._bench.entries import Entry
-from vectorrally._bench.runs import Limits, Run
+from vectorrally._bench.run.runs import Limits, Run
+from vectorrally._bench.suite.contestants import Contestant
+from vectorrally._bench.suite.entries import Entry
 
 ALWAYS_UNSAT = "echo s UNSATISFIABLE; exit 20"
 

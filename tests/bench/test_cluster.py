@@ -11,7 +11,7 @@ from support.benching import is_gone, stored, until
 from support.cli import COMMAND, run
 from support.courses import CASES
 from vectorrally import InputError
-from vectorrally._bench import pool
+from vectorrally._bench.run import pool
 
 distributed = pytest.importorskip("distributed")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -67,7 +67,7 @@ def test_a_campaign_outlives_a_worker(tmp_path):
 def runs_of(worker):
     try:
         children = psutil.Process(worker.pid).children()
-        return [child for child in children if "vectorrally._bench.child" in child.cmdline()]
+        return [child for child in children if "vectorrally._bench.run.child" in child.cmdline()]
     except psutil.Error:
         return []
 

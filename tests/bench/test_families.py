@@ -2,7 +2,7 @@ import pytest
 
 from support.reference import shortest
 from vectorrally import InputError, load
-from vectorrally._bench.families import FAMILIES, family_course
+from vectorrally._bench.suite.families import FAMILIES, family_course
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -2,10 +2,10 @@ import pytest
 
 from support.benching import record
 from vectorrally import load, solve
-from vectorrally._bench import plots
-from vectorrally._bench.disagreements import disagreements
-from vectorrally._bench.ranking import caveats, ranking
-from vectorrally._bench.records import Record
+from vectorrally._bench.report import plots
+from vectorrally._bench.results.disagreements import disagreements
+from vectorrally._bench.results.ranking import caveats, ranking
+from vectorrally._bench.results.records import Record
 
 
 def test_wrong_answers_count_first_then_solved_then_time():

@@ -10,7 +10,7 @@ import pytest
 from support.benching import record
 from support.cli import run
 from vectorrally import load, solve
-from vectorrally._bench.store import recording
+from vectorrally._bench.results.store import recording
 
 SCRIPT, FORMULA = "</script><script>alert(1)</script>", '=HYPERLINK("a","$b^$")'
 

@@ -2,7 +2,7 @@ import pytest
 
 from support.benching import record
 from vectorrally import InputError
-from vectorrally._bench.store import file_stem, read_results, recording
+from vectorrally._bench.results.store import file_stem, read_results, recording
 
 CAMPAIGN = {
     "suite": "mine",

@@ -4,7 +4,7 @@ import pytest
 
 from support.courses import CASES
 from vectorrally import InputError
-from vectorrally._bench.suite import read_suite, suite_files
+from vectorrally._bench.suite.reading import read_suite, suite_files
 
 
 def read(*places, **more):

@@ -13,7 +13,7 @@ from pysmt.typing import INT
 from support.encodings import Anything, SameSide
 from support.reference import Game
 from vectorrally import InputError, encode, load
-from vectorrally._bmc.system import TransitionSystem, fresh_symbols
+from vectorrally._core.system import TransitionSystem, fresh_symbols
 from vectorrally._lab.notation import now_and_next, templates
 
 PAPER = load("paper")

@@ -14,14 +14,14 @@ from support import reference
 from support.courses import CASES, case
 from support.enclosures import crowded_course, scaled
 from vectorrally import Course, InputError, InternalError, solve
-from vectorrally._bmc.checker import Effort, Refuted, Run, Unreachable
-from vectorrally._bmc.driver import Report
-from vectorrally._bmc.outcome import Outcome
+from vectorrally._core.checker import Effort, Refuted, Run, Unreachable
+from vectorrally._core.driver import Report
+from vectorrally._core.outcome import Outcome
+from vectorrally._process.race import Limits
 from vectorrally._proofs import certify as writer
-from vectorrally._proofs import folder
-from vectorrally._proofs.certify import certify
-from vectorrally._proofs.verify import verify
-from vectorrally._solvers.race import Limits
+from vectorrally._proofs.check import folder
+from vectorrally._proofs.check.verify import verify
+from vectorrally._proofs.write.certify import certify
 
 STORED = Path(__file__).parent / "format-1"
 PAPER = case("paper.json")
@@ -145,7 +145,7 @@ def test_a_certificate_survives_other_line_ends(paper):
 
 
 def test_verifying_loads_no_solver_and_no_search():
-    script = "import sys; from vectorrally._proofs.verify import verify\n"
+    script = "import sys; from vectorrally._proofs.check.verify import verify\n"
     script += "assert all(map(verify, sys.argv[1:])); print(*sys.modules)"
     command = [sys.executable, "-c", script, *STORED.iterdir()]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()

@@ -4,11 +4,11 @@ import pytest
 
 from support import reference
 from support.courses import mixed_course
-from vectorrally._bmc.checker import Refuted
-from vectorrally._bmc.refinement import Refinement
-from vectorrally._proofs.formula import Formula
-from vectorrally._proofs.refuting import FrozenRelaxation
-from vectorrally._rally.judge import RallyJudge
+from vectorrally._core.checker import Refuted
+from vectorrally._core.refinement import Refinement
+from vectorrally._engines.cegar.refiner import RallyJudge
+from vectorrally._proofs.check.formula import Formula
+from vectorrally._proofs.write.refuting import FrozenRelaxation
 
 
 def ask(course, k):

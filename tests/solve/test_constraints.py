@@ -6,7 +6,7 @@ import pytest
 from support.courses import mixed_course, rectangle_course
 from support.reference import Game, Shape
 from vectorrally import Course, InputError, InternalError, load, solve
-from vectorrally._rally.encodings.base import Encoding
+from vectorrally._engines.encodings.base import Encoding
 
 NAMES = ("x", "y", "end_x", "end_y", "vx", "vy", "ax", "ay", "speed")
 PAPER = load("paper")

@@ -90,15 +90,15 @@ def crash(*arguments):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_under_auto_the_others_go_on(monkeypatch, jobs):
-    monkeypatch.setattr("vectorrally._rally.explicit.horizons.Layered.check", crash)
+    monkeypatch.setattr("vectorrally._engines.explicit.horizons.Layered.check", crash)
     result = solve(load("paper"), jobs=jobs)
     assert (result.status, result.moves) == ("optimal", 12)
     assert result.bound_by in ("z3/cuts", "cadical/order")
 
 
 def test_the_scouts_path_comes_with_a_gap(monkeypatch):
-    monkeypatch.setattr("vectorrally._rally.explicit.horizons.Layered.check", crash)
-    monkeypatch.setattr("vectorrally._bmc.refinement.Refinement.check", crash)
+    monkeypatch.setattr("vectorrally._engines.explicit.horizons.Layered.check", crash)
+    monkeypatch.setattr("vectorrally._core.refinement.Refinement.check", crash)
     result = solve(load("paper"), jobs=2)
     # Three moves cover at most 1 + 2 + 3, and the finish is 8 away.
     assert (result.status, result.lower_bound, result.bound_by) == ("feasible", 4, "scout")

@@ -3,7 +3,7 @@
 import json
 import time
 
-from vectorrally._bench.records import Record
+from vectorrally._bench.results.records import Record
 
 
 def record(contestant, course="a", status="optimal", seconds=1.0, **fields):

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from vectorrally._errors import InputError
-from vectorrally._rally.course import Course
-from vectorrally._rally.shapes import Cells, Rectangle
+from vectorrally._game.geometry.shapes import Cells, Rectangle
+from vectorrally._game.rules.course import Course
 from vectorrally._shipped import shipped
 
 PEERS = ("astar", "bfs")

@@ -30,11 +30,6 @@ from pysmt.shortcuts import (
 )
 from pysmt.typing import BOOL, REAL
 
-from vectorrally._bmc.checker import Run
-from vectorrally._bmc.cuts import Cut
-from vectorrally._bmc.prover import add_counter
-from vectorrally._bmc.refinement import State
-from vectorrally._bmc.system import Term, TransitionSystem
 from vectorrally._city.model import (
     ARRIVAL_RADIUS,
     DIRECTIONS,
@@ -44,6 +39,11 @@ from vectorrally._city.model import (
     weight_attractive_eager,
 )
 from vectorrally._city.simulator import run_along
+from vectorrally._core.checker import Run
+from vectorrally._core.cuts import Cut
+from vectorrally._core.prover import add_counter
+from vectorrally._core.refinement import State
+from vectorrally._core.system import Term, TransitionSystem
 from vectorrally._errors import InputError
 
 

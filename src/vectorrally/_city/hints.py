@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from pysmt.shortcuts import GE, GT, LE, LT, And, Iff, Implies, Not, Or, Real
 
-from vectorrally._bmc.prover import Problem
-from vectorrally._bmc.system import Term, fresh_symbols
 from vectorrally._city.encoding import Pedestrian, exactly
 from vectorrally._city.model import ARRIVALS, City, blocks
 from vectorrally._city.simulator import run_along
 from vectorrally._city.survey import Findings, Fronts, Label, Survey
+from vectorrally._core.prover import Problem
+from vectorrally._core.system import Term, fresh_symbols
 
 
 def problem_of(city: City, query: str, survey: bool, max_moves: int | None) -> Problem:

@@ -12,7 +12,7 @@ from typing import Any
 from vectorrally._city import drawing
 from vectorrally._city.model import City, Corner
 from vectorrally._city.simulator import Moment
-from vectorrally._solvers.decide import Verdict
+from vectorrally._systems.decide import Verdict
 
 FORMAT = 1
 _EVENTS = {

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from vectorrally._bmc.checker import Run
 from vectorrally._city.model import (
     ARRIVAL_RADIUS,
     City,
@@ -15,6 +14,7 @@ from vectorrally._city.model import (
     neighbours,
     weight_attractive_eager,
 )
+from vectorrally._core.checker import Run
 from vectorrally._errors import InputError
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from vectorrally._bmc.outcome import Outcome
 from vectorrally._city.model import QUERIES, City
 from vectorrally._city.result import Result
+from vectorrally._core.outcome import Outcome
 from vectorrally._errors import InputError
 from vectorrally._fields import choice
-from vectorrally._solvers.decide import decide
-from vectorrally._solvers.race import Limits
+from vectorrally._process.race import Limits
+from vectorrally._systems.decide import decide
 
 if TYPE_CHECKING:
-    from vectorrally._bmc.prover import Problem
+    from vectorrally._core.prover import Problem
 
 
 def solve(

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from vectorrally._bmc.outcome import EXIT_CODES
 from vectorrally._cli import options
 from vectorrally._cli.printing import print_warnings
 from vectorrally._cli.report import print_standings
+from vectorrally._core.outcome import EXIT_CODES
 from vectorrally._errors import InputError
 
 if TYPE_CHECKING:
-    from vectorrally._bench.campaign import Watch
-    from vectorrally._bench.records import Record
+    from vectorrally._bench.results.records import Record
+    from vectorrally._bench.run.campaign import Watch
 
 
 @options.takes_rules
@@ -70,11 +70,11 @@ def command(
 
     Example: vectorrally bench smoke --out results
     """
-    from vectorrally._bench.campaign import run_campaign
-    from vectorrally._bench.instances import export_instances
-    from vectorrally._bench.pool import cluster_pool, local_pool
-    from vectorrally._bench.store import MANIFEST, read_results
-    from vectorrally._bench.suite import read_suite
+    from vectorrally._bench.results.store import MANIFEST, read_results
+    from vectorrally._bench.run.campaign import run_campaign
+    from vectorrally._bench.run.instances import export_instances
+    from vectorrally._bench.run.pool import cluster_pool, local_pool
+    from vectorrally._bench.suite.reading import read_suite
 
     if jobs and scheduler:
         raise InputError(

@@ -9,8 +9,8 @@ from typer import Argument, Exit
 
 from vectorrally._cli import options
 from vectorrally._cli.printing import print_notes
-from vectorrally._rally.course import Course
-from vectorrally._solve.check import check
+from vectorrally._game.rules.course import Course
+from vectorrally._questions.check import check
 
 
 @options.takes_course

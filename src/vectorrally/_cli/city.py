@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from vectorrally._bmc.outcome import EXIT_CODES
 from vectorrally._cli import options
 from vectorrally._cli.progress import live_progress
+from vectorrally._core.outcome import EXIT_CODES
 from vectorrally._files import picture_format
 from vectorrally.city import EXAMPLES, QUERIES, Moment, load, solve
 

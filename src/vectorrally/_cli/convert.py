@@ -9,9 +9,9 @@ from vectorrally._cli import options
 from vectorrally._cli.printing import print_notes
 from vectorrally._errors import InputError
 from vectorrally._files import write_bytes
-from vectorrally._rally import drawing
-from vectorrally._rally.course import Course
-from vectorrally._rally.formats.document import to_json, to_toml
+from vectorrally._game import drawing
+from vectorrally._game.formats.document import to_json, to_toml
+from vectorrally._game.rules.course import Course
 
 WRITERS = {".toml": to_toml, ".json": to_json}
 

@@ -7,11 +7,11 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from vectorrally._bmc.outcome import EXIT_CODES
 from vectorrally._cli import options
 from vectorrally._cli.printing import print_notes, print_rules
-from vectorrally._rally.course import Course
-from vectorrally._solve.count import count
+from vectorrally._core.outcome import EXIT_CODES
+from vectorrally._game.rules.course import Course
+from vectorrally._questions.count import count
 
 
 @options.takes_course

@@ -3,7 +3,7 @@
 from json import dumps
 
 from vectorrally._cli import options
-from vectorrally._rally import builtin
+from vectorrally._game.formats import builtin
 
 FIELDS = ("name", "moves", "description", "source")
 

@@ -9,8 +9,8 @@ from typer import Option
 from vectorrally._cli import options
 from vectorrally._cli.printing import print_notes
 from vectorrally._errors import InputError
-from vectorrally._rally.course import Course
-from vectorrally._solve.export import formula_text
+from vectorrally._export import formula_text
+from vectorrally._game.rules.course import Course
 
 _SUFFIXES = {".smt2": "smt2", ".cnf": "dimacs", ".dimacs": "dimacs"}
 

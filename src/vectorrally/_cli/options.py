@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 from vectorrally._errors import InputError, brief
 from vectorrally._files import picture_format
-from vectorrally._rally.formats import load
-from vectorrally._rally.rules import CHOICES
+from vectorrally._game.formats import load
+from vectorrally._game.rules.choices import CHOICES
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
 Strategy = Annotated[str, Option(metavar="deepen|gallop", help="How to choose the next bound.")]

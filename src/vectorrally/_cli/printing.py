@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterable
 from itertools import pairwise
 
-from vectorrally._rally.course import Course
-from vectorrally._rally.replay import Path
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.replay import Path
 
 
 def print_rules(course: Course) -> None:

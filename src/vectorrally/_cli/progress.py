@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
 
-from vectorrally._bmc.outcome import Outcome
+from vectorrally._core.outcome import Outcome
 
 _QUIET_SECONDS = 0.7
 

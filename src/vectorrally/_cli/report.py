@@ -10,9 +10,9 @@ from vectorrally._cli.printing import print_warnings
 from vectorrally._errors import InputError
 
 if TYPE_CHECKING:
-    from vectorrally._bench.changes import Changes
-    from vectorrally._bench.records import Record
-    from vectorrally._bench.store import Results
+    from vectorrally._bench.report.changes import Changes
+    from vectorrally._bench.results.records import Record
+    from vectorrally._bench.results.store import Results
 
 _MOST_LISTED = 30
 
@@ -35,10 +35,10 @@ def command(
 
     Example: vectorrally report results
     """
-    from vectorrally._bench.changes import Changes
-    from vectorrally._bench.page import to_html
-    from vectorrally._bench.sheet import to_csv
-    from vectorrally._bench.store import write_file
+    from vectorrally._bench.report.changes import Changes
+    from vectorrally._bench.report.page import to_html
+    from vectorrally._bench.report.sheet import to_csv
+    from vectorrally._bench.results.store import write_file
 
     stem = newer / "changes" if newer else folder / "report"
     html, csv = html or stem.with_suffix(".html"), csv or stem.with_suffix(".csv")
@@ -59,9 +59,9 @@ def command(
 
 def print_standings(records: "Sequence[Record]", folder: Path) -> bool:
     """Disagreements first, then crashes, then the ranking. Gives whether all answers agree."""
-    from vectorrally._bench.disagreements import disagreements
-    from vectorrally._bench.evidence import folder_of
-    from vectorrally._bench.ranking import caveats, ranking_rows
+    from vectorrally._bench.results.disagreements import disagreements
+    from vectorrally._bench.results.ranking import caveats, ranking_rows
+    from vectorrally._bench.run.evidence import folder_of
 
     def with_evidence(line: object, record: "Record") -> str:
         saved = folder / folder_of(record)
@@ -78,7 +78,7 @@ def print_standings(records: "Sequence[Record]", folder: Path) -> bool:
 
 
 def _read(folder: Path) -> "Results":
-    from vectorrally._bench.store import read_results
+    from vectorrally._bench.results.store import read_results
 
     results = read_results(folder)
     if not results.records:
@@ -87,7 +87,7 @@ def _read(folder: Path) -> "Results":
 
 
 def _print_changes(changes: "Changes") -> bool:
-    from vectorrally._bench.ranking import caveats
+    from vectorrally._bench.results.ranking import caveats
 
     found = changes.scores.disagreements
     _print_list("DISAGREEMENTS", list(map(str, found)))

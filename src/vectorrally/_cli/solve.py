@@ -6,13 +6,13 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from vectorrally._bmc.outcome import EXIT_CODES
 from vectorrally._cli import options
 from vectorrally._cli.printing import print_moves, print_notes, print_rules, print_warnings
 from vectorrally._cli.progress import live_progress
-from vectorrally._rally import drawing
-from vectorrally._rally.course import Course
-from vectorrally._solve.result import Result
+from vectorrally._core.outcome import EXIT_CODES
+from vectorrally._game import drawing
+from vectorrally._game.rules.course import Course
+from vectorrally._results.result import Result
 from vectorrally._solve.solve import solve
 
 

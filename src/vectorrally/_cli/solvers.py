@@ -3,11 +3,11 @@
 import json as json_module
 from typing import Any
 
+from vectorrally._backends.backend import Backend
+from vectorrally._backends.table import BACKENDS
 from vectorrally._cli import options
-from vectorrally._rally.encodings.registry import ENCODINGS
+from vectorrally._engines.encodings.table import ENCODINGS
 from vectorrally._solve.plan import AUTO, encodings_of
-from vectorrally._solvers.backend import Backend
-from vectorrally._solvers.registry import BACKENDS
 from vectorrally._version import __version__
 
 _BUILT_IN = {

@@ -5,24 +5,24 @@ from itertools import pairwise
 from time import monotonic
 from typing import Literal
 
-from vectorrally._bmc import refinement
-from vectorrally._bmc.checker import Refuted, Run
+from vectorrally._backends.backend import Settings
+from vectorrally._core import refinement
+from vectorrally._core.checker import Refuted, Run
+from vectorrally._engines.cegar.facts import LEGAL, WINS, Facts
+from vectorrally._engines.cegar.refiner import path_of
 from vectorrally._errors import InternalError
-from vectorrally._lab.child import gather
+from vectorrally._game.geometry.moves import Box, Move, within
+from vectorrally._game.rules.constraints import breach
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import Path, fault_of
 from vectorrally._lab.listing import Listing, counted, folded
 from vectorrally._lab.notation import cut_template, now_and_next
 from vectorrally._lab.pictures import Panel, panels
-from vectorrally._rally.constraints import breach
-from vectorrally._rally.course import Course
-from vectorrally._rally.facts import LEGAL, WINS, Facts
-from vectorrally._rally.judge import path_of
-from vectorrally._rally.moves import Box, Move, within
-from vectorrally._rally.referee import Referee
-from vectorrally._rally.replay import Path, fault_of
-from vectorrally._solve.display import block, paragraph
+from vectorrally._process.gathering import gather
+from vectorrally._process.worker import Send
+from vectorrally._results.display import block, paragraph
 from vectorrally._solve.plan import Choice, refinement_maker
-from vectorrally._solvers.backend import Settings
-from vectorrally._solvers.worker import Send
 
 _ROUNDS_SHOWN = 5
 _FAULTS = {LEGAL: "crashes", WINS: "does not win"}

@@ -11,27 +11,27 @@ from typing import Literal
 from pysmt.shortcuts import And, Int, Not
 from pysmt.typing import INT
 
-from vectorrally._bmc.cuts import Range
-from vectorrally._bmc.smt import SmtRelaxation
-from vectorrally._bmc.system import TransitionSystem, fresh_symbols
+from vectorrally._backends.backend import Settings
+from vectorrally._backends.table import find_backend
+from vectorrally._core.cuts import Range
+from vectorrally._core.smt import SmtRelaxation
+from vectorrally._core.system import TransitionSystem, fresh_symbols
+from vectorrally._engines.cegar.facts import LEGAL
+from vectorrally._engines.encodings.base import Encoding, SymbolicMove
+from vectorrally._engines.encodings.paper import Paper
+from vectorrally._engines.encodings.split import Split
 from vectorrally._errors import InputError, InternalError
 from vectorrally._fields import choice
-from vectorrally._lab.child import gather
+from vectorrally._game.geometry.moves import Move
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.reach import top_speed
+from vectorrally._game.rules.referee import Referee
 from vectorrally._lab.pictures import Panel, panels
-from vectorrally._rally.course import Course
-from vectorrally._rally.encodings.base import Encoding, SymbolicMove
-from vectorrally._rally.encodings.paper import Paper
-from vectorrally._rally.encodings.split import Split
-from vectorrally._rally.facts import LEGAL
-from vectorrally._rally.moves import Move
-from vectorrally._rally.polygons import Point
-from vectorrally._rally.reach import top_speed
-from vectorrally._rally.referee import Referee
-from vectorrally._solve.display import block, paragraph
+from vectorrally._process.gathering import gather
+from vectorrally._process.worker import Send
+from vectorrally._results.display import block, paragraph
 from vectorrally._solve.own import checked_class
-from vectorrally._solvers.backend import Settings
-from vectorrally._solvers.registry import find_backend
-from vectorrally._solvers.worker import Send
 
 Ends = tuple[Point, Point]
 _GUARDS = {"paper": Paper}  # the other built-in encodings are derived from the rules themselves

@@ -7,24 +7,24 @@ from importlib import import_module
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from vectorrally._bench import plots
-from vectorrally._bench.disagreements import disagreements
-from vectorrally._bench.ranking import ranking_rows
-from vectorrally._bench.records import STATISTICS, Record, grouped
+from vectorrally._bench.report import plots
+from vectorrally._bench.results.disagreements import disagreements
+from vectorrally._bench.results.ranking import ranking_rows
+from vectorrally._bench.results.records import STATISTICS, Record, grouped
+from vectorrally._engines.encodings.base import Encoding
 from vectorrally._errors import InputError, brief, unknown
 from vectorrally._fields import at, one_line, whole
 from vectorrally._fields import table as keywords_of
+from vectorrally._game.formats import load
+from vectorrally._game.rules.course import Course
 from vectorrally._lab.extra import needed
 from vectorrally._lab.listing import table
 from vectorrally._lab.pictures import Picture
-from vectorrally._rally.course import Course
-from vectorrally._rally.encodings.base import Encoding
-from vectorrally._rally.formats import load
-from vectorrally._solve.display import block, paragraph
+from vectorrally._process.race import INTERRUPTED
+from vectorrally._results.display import block, paragraph
+from vectorrally._results.result import Result
 from vectorrally._solve.own import checked_class
-from vectorrally._solve.result import Result
 from vectorrally._solve.solve import solve
-from vectorrally._solvers.race import INTERRUPTED
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -163,7 +163,9 @@ def _label(settings: Mapping[str, Any]) -> str:
 
 def _warm_up(settings: Mapping[str, Any], timeout: float) -> None:
     """Shows a slip before any long run, and keeps the imports out of the first run's time."""
-    import_module("vectorrally._solve.screen")  # else each run's own process would load it
+    import_module(
+        "vectorrally._engines.unreachability.checks"
+    )  # else each run's own process would load it
     if not isinstance(settings.get("encoding"), str | None):
         checked_class(settings["encoding"])
         settings = {**settings, "encoding": Encoding}  # a user's own may expect more of a course

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from vectorrally._rally.course import Course
+from vectorrally._game.rules.course import Course
 
 if TYPE_CHECKING:
+    from vectorrally._engines.encodings.base import Encoding
     from vectorrally._lab.formula import Formula
-    from vectorrally._rally.encodings.base import Encoding
 
 
 def encode(

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from vectorrally._bmc.checker import GaveUpError
+from vectorrally._backends.backend import DIMACS
+from vectorrally._core.checker import GaveUpError
+from vectorrally._engines.encodings.base import Encoding
 from vectorrally._errors import InputError
 from vectorrally._fields import at, whole
+from vectorrally._game.rules.constraints import read_constraints
+from vectorrally._game.rules.course import Course
 from vectorrally._lab.answer import Answer, ask
 from vectorrally._lab.listing import Listing, counted, folded
 from vectorrally._lab.notation import now_and_next
 from vectorrally._lab.transcript import Cnf, Script
-from vectorrally._rally.constraints import read_constraints
-from vectorrally._rally.course import Course
-from vectorrally._rally.encodings.base import Encoding
-from vectorrally._solve.display import block, paragraph
+from vectorrally._results.display import block, paragraph
 from vectorrally._solve.plan import AUTO, Choice, settle_any
-from vectorrally._solvers.backend import DIMACS
 
 MAX_BOUND = 10_000
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from vectorrally._solve.display import block
+from vectorrally._results.display import block
 
 _SHOWN = 300  # lines; a longer output slows the page down
 

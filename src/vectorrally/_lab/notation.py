@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from pysmt import operators as op
 
-from vectorrally._bmc.cuts import Cut, Range, timed
-from vectorrally._bmc.system import Term, TransitionSystem
+from vectorrally._core.cuts import Cut, Range, timed
+from vectorrally._core.system import Term, TransitionSystem
 
 _WIDTH, _MAX_INDENT = 110, 8
 _WORTH_A_NAME = 70  # characters; a longer term that is used twice is defined once

@@ -10,13 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
-from vectorrally._bench.plots import svg
-from vectorrally._rally.course import Course
-from vectorrally._rally.drawing import outlines, scene
-from vectorrally._rally.drawing.page import SETTINGS
-from vectorrally._rally.moves import Box
-from vectorrally._rally.polygons import Point
-from vectorrally._solve.display import image
+from vectorrally._bench.report.plots import svg
+from vectorrally._game.drawing import outlines, scene
+from vectorrally._game.drawing.page import SETTINGS
+from vectorrally._game.geometry.moves import Box
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.rules.course import Course
+from vectorrally._results.display import image
 
 _FROM, _TO, _MARK = scene.START, "#f08c00", "#111111"
 _PAGE, _TALLEST = 10.5, 4.2  # inches

@@ -13,13 +13,13 @@ from PIL import Image
 
 from vectorrally._errors import InputError
 from vectorrally._fields import at, whole
+from vectorrally._game.drawing import page, scene
+from vectorrally._game.geometry.moves import Move
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import Path
 from vectorrally._lab.extra import needed
-from vectorrally._rally.course import Course
-from vectorrally._rally.drawing import page, scene
-from vectorrally._rally.moves import Move
-from vectorrally._rally.referee import Referee
-from vectorrally._rally.replay import Path
-from vectorrally._solve.result import Result
+from vectorrally._results.result import Result
 
 MAX_FRAMES = 1_000
 _SUFFIXES = (".gif", ".png", ".webp")

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from vectorrally._bmc.smt import SmtRelaxation
+from vectorrally._core.smt import SmtRelaxation
+from vectorrally._engines.encodings.order import TRUE, OrderRelaxation
+from vectorrally._game.rules.course import Course
 from vectorrally._lab.notation import at_step, cut_template, now_and_next, templates
-from vectorrally._rally.course import Course
-from vectorrally._rally.encodings.order import TRUE, OrderRelaxation
 from vectorrally._solve.plan import Choice, refinement_maker
 
 

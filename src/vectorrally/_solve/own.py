@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from vectorrally._bmc.cuts import Cut
-from vectorrally._bmc.unroller import Unroller
+from vectorrally._core.cuts import Cut
+from vectorrally._core.unroller import Unroller
+from vectorrally._engines.cegar.refiner import RallyJudge
+from vectorrally._engines.cegar.seeds import target_seeds
+from vectorrally._engines.encodings.base import Encoding
+from vectorrally._engines.encodings.table import ENCODINGS, Entry
 from vectorrally._errors import InputError, brief
 from vectorrally._fields import at, one_line
-from vectorrally._rally.course import Course
-from vectorrally._rally.encodings.base import Encoding
-from vectorrally._rally.encodings.registry import ENCODINGS, Entry
-from vectorrally._rally.judge import RallyJudge
-from vectorrally._rally.seeds import target_seeds
+from vectorrally._game.rules.course import Course
 from vectorrally._solve.plan import AUTO, EXPLICIT, Choice, settle
 
 

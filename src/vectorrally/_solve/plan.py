@@ -6,18 +6,18 @@ from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from vectorrally._bmc.checker import Checker
-from vectorrally._bmc.driver import Report
-from vectorrally._bmc.refinement import Refinement, Relaxation
+from vectorrally._backends.backend import DIMACS, Backend, Settings
+from vectorrally._backends.table import BACKENDS, find_backend
+from vectorrally._core.checker import Checker
+from vectorrally._core.driver import Report
+from vectorrally._core.refinement import Refinement, Relaxation
+from vectorrally._engines.encodings.table import ENCODINGS, Entry, encoding_class
 from vectorrally._errors import InputError, unknown
-from vectorrally._rally.course import Course
-from vectorrally._rally.encodings.registry import ENCODINGS, Entry, encoding_class
-from vectorrally._solvers.backend import DIMACS, Backend, Settings
-from vectorrally._solvers.registry import BACKENDS, find_backend
+from vectorrally._game.rules.course import Course
 
 if TYPE_CHECKING:
-    from vectorrally._rally.encodings.base import Encoding
-    from vectorrally._rally.judge import RallyJudge
+    from vectorrally._engines.cegar.refiner import RallyJudge
+    from vectorrally._engines.encodings.base import Encoding
 
 AUTO = "auto"
 SCREEN = "screen"  # the stage that looks for a proof of `unreachable`
@@ -60,7 +60,7 @@ class Choice:
         return encoding_class(self.encoding)(course)
 
     def judge(self, course: Course) -> "RallyJudge":
-        from vectorrally._rally.judge import RallyJudge
+        from vectorrally._engines.cegar.refiner import RallyJudge
 
         return RallyJudge(course, seeded=not self.entry.complete)
 
@@ -132,7 +132,7 @@ def checker_maker(course: Course, choice: Choice) -> Callable[[Tell], Checker]:
 
 def refinement_maker(course: Course, choice: Choice) -> Callable[[Callable[[], Any]], Refinement]:
     """The function that sets the chosen encoding to work on a maker of solvers."""
-    from vectorrally._rally.explicit.lemmas import Lemmas
+    from vectorrally._engines.explicit.lemmas import Lemmas
 
     relax = _relaxation_maker(course, choice)
 
@@ -150,10 +150,10 @@ def refinement_maker(course: Course, choice: Choice) -> Callable[[Callable[[], A
 
 def _relaxation_maker(course: Course, choice: Choice) -> Callable[..., Relaxation]:
     if choice.entry.logic == DIMACS:
-        from vectorrally._rally.encodings.order import OrderRelaxation
+        from vectorrally._engines.encodings.order import OrderRelaxation
 
         return partial(OrderRelaxation, course)
-    from vectorrally._bmc.smt import SmtRelaxation
+    from vectorrally._core.smt import SmtRelaxation
 
     encoder = choice.encoder(course)
     return lambda new_solver, **keywords: SmtRelaxation(

@@ -5,14 +5,14 @@ from dataclasses import replace
 from math import inf, isqrt
 from time import monotonic
 
-from vectorrally._bmc.checker import Checker, Effort, Refuted, Unreachable
-from vectorrally._bmc.driver import Bounds, Report
-from vectorrally._bmc.outcome import Outcome
+from vectorrally._core.checker import Checker, Effort, Refuted, Unreachable
+from vectorrally._core.driver import Bounds, Report
+from vectorrally._core.outcome import Outcome
 from vectorrally._errors import InputError
-from vectorrally._rally.course import Course
-from vectorrally._rally.referee import Referee
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.referee import Referee
+from vectorrally._process.race import Engine, Limits
 from vectorrally._solve.plan import AUTO, EXPLICIT, SCREEN, Choice, Tell, checker_maker
-from vectorrally._solvers.race import Engine, Limits
 
 _HEAD_START = 0.8  # seconds, in which the first engine settles most courses alone
 _SLOW = 3  # seconds without a path
@@ -45,7 +45,7 @@ def engines_for(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
 
 
 def _portfolio(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
-    from vectorrally._rally.explicit.sweep import beyond_sweep
+    from vectorrally._engines.explicit.sweep import beyond_sweep
 
     def solver(name: str, encoding: str) -> Engine:
         named = replace(choice, solver=name, encoding=encoding)
@@ -76,8 +76,8 @@ def _portfolio(course: Course, choice: Choice, limits: Limits) -> list[Engine]:
 
 
 def _explicit(course: Course, name: str, limits: Limits) -> Callable[[Tell], Checker]:
-    from vectorrally._rally.explicit.search import Search
-    from vectorrally._rally.explicit.sweep import Sweep, beyond_sweep
+    from vectorrally._engines.explicit.search import Search
+    from vectorrally._engines.explicit.sweep import Sweep, beyond_sweep
 
     if name == "sweep" and (feature := beyond_sweep(course)):
         raise InputError(f"sweep cannot handle {feature}; use search, z3 or cadical")
@@ -86,8 +86,8 @@ def _explicit(course: Course, name: str, limits: Limits) -> Callable[[Tell], Che
 
 def _scout(course: Course, limits: Limits) -> Engine:
     def work(bounds: Bounds, tell: Tell) -> None:
-        from vectorrally._rally.explicit.lemmas import flat_out
-        from vectorrally._rally.explicit.scout import scout
+        from vectorrally._engines.explicit.beam import scout
+        from vectorrally._engines.explicit.lemmas import flat_out
 
         def longest() -> int | None:
             return limits.max_steps if bounds.upper is None else bounds.upper - 1

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from vectorrally._bmc.checker import Effort, Refuted, Run, Undecided, Unreachable
-from vectorrally._bmc.outcome import Outcome
-from vectorrally._rally.course import Course
+from vectorrally._backends.table import BACKENDS
+from vectorrally._core.checker import Effort, Refuted, Run, Undecided, Unreachable
+from vectorrally._core.outcome import Outcome
+from vectorrally._game.rules.course import Course
+from vectorrally._results.result import Result
 from vectorrally._solve.plan import SCREEN, Choice
-from vectorrally._solve.result import Result
 from vectorrally._solve.stages import CONFIRM
-from vectorrally._solvers.registry import BACKENDS
 from vectorrally._version import __version__
 
 _ANSWERS = {Run: "sat", Refuted: "unsat", Unreachable: "unreachable", Undecided: "unknown"}

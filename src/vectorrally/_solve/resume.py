@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from vectorrally._bmc.checker import Run
-from vectorrally._bmc.outcome import Outcome
+from vectorrally._core.checker import Run
+from vectorrally._core.outcome import Outcome
 from vectorrally._errors import InputError
-from vectorrally._rally.constraints import breach, read_constraints
-from vectorrally._rally.referee import Referee
-from vectorrally._rally.replay import replay
-from vectorrally._solve.stored import Resumable, opened
+from vectorrally._game.rules.constraints import breach, read_constraints
+from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import replay
+from vectorrally._results.stored import Resumable, opened
 
 RESUMED = "resume"
 

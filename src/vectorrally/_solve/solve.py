@@ -8,26 +8,26 @@ from pathlib import Path as FilePath
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from vectorrally._bmc.driver import STRATEGIES
-from vectorrally._bmc.outcome import Outcome
+from vectorrally._backends.backend import option_texts
+from vectorrally._core.driver import STRATEGIES
+from vectorrally._core.outcome import Outcome
 from vectorrally._errors import InputError, InternalError
 from vectorrally._fields import at, choice, whole
-from vectorrally._rally.cautions import cautions
-from vectorrally._rally.constraints import breach, read_constraints
-from vectorrally._rally.course import Course
-from vectorrally._rally.referee import Referee
-from vectorrally._rally.replay import fault_of
+from vectorrally._game.rules.cautions import cautions
+from vectorrally._game.rules.constraints import breach, read_constraints
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import fault_of
+from vectorrally._process.race import Limits
+from vectorrally._results.result import Result
+from vectorrally._results.stored import Resumable
 from vectorrally._solve.plan import AUTO, Choice, settle_any
 from vectorrally._solve.report import result_of
-from vectorrally._solve.result import Result
 from vectorrally._solve.resume import RESUMED, resumed
 from vectorrally._solve.stages import Watch, run_engines, run_own
-from vectorrally._solve.stored import Resumable
-from vectorrally._solvers.backend import option_texts
-from vectorrally._solvers.race import Limits
 
 if TYPE_CHECKING:
-    from vectorrally._rally.encodings.base import Encoding
+    from vectorrally._engines.encodings.base import Encoding
 
 
 def solve(
@@ -79,7 +79,7 @@ def solve(
     if certificate is not None:
         if texts:
             raise InputError("a certificate cannot state constraints; ask for one or the other")
-        from vectorrally._proofs.certify import check_destination
+        from vectorrally._proofs.write.certify import check_destination
 
         check_destination(FilePath(certificate))
 
@@ -99,7 +99,7 @@ def solve(
 
     written = None
     if certificate is not None:
-        from vectorrally._proofs.certify import certify
+        from vectorrally._proofs.write.certify import certify
 
         cut_short = certify(course, outcome, FilePath(certificate), limits)
         warnings += [f"no certificate was written: {cut_short}"] if cut_short else []

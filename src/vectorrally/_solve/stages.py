@@ -9,13 +9,13 @@ from dataclasses import replace
 from math import isqrt
 from time import monotonic
 
-from vectorrally._bmc.checker import Effort, Run
-from vectorrally._bmc.driver import Bounds, Report
-from vectorrally._bmc.outcome import Outcome
-from vectorrally._rally.course import Course
+from vectorrally._core.checker import Effort, Run
+from vectorrally._core.driver import Bounds, Report
+from vectorrally._core.outcome import Outcome
+from vectorrally._game.rules.course import Course
+from vectorrally._process.race import INTERRUPTED, Engine, Limits, race
 from vectorrally._solve.plan import AUTO, Choice, Tell, settle
 from vectorrally._solve.portfolio import engines_for
-from vectorrally._solvers.race import INTERRUPTED, Engine, Limits, race
 
 Watch = Callable[[Outcome], None]
 CONFIRM = "confirm"  # in `Outcome.seconds`: the time of the built-in engines after a user's own
@@ -30,7 +30,7 @@ def run_engines(
     engines = engines_for(course, choice, limits)
 
     def exhaust(bounds: Bounds, tell: Tell) -> None:
-        from vectorrally._solve.constrained import exhaust_within
+        from vectorrally._engines.unreachability.constrained import exhaust_within
 
         if report := exhaust_within(course, choice.constraints, limits.memory):
             tell(report)

@@ -1,0 +1,71 @@
+"""Reading what an SMT-LIB solver prints. Anything unexpected gives up rather than guesses."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from vectorrally._core.checker import GaveUpError
+from vectorrally._core.refinement import Value
+from vectorrally._errors import brief
+
+
+def check_command(assumptions: Sequence[str]) -> str:
+    return f"(check-sat-assuming ({' '.join(assumptions)}))" if assumptions else "(check-sat)"
+
+
+def values_command(names: Sequence[str]) -> str:
+    return f"(get-value ({' '.join(names)}))"
+
+
+def read_verdict(reply: str) -> bool:
+    verdict = reply.strip()
+    if verdict not in ("sat", "unsat"):
+        raise GaveUpError(f"the solver answered {brief(verdict)}")
+    return verdict == "sat"
+
+
+def read_values(reply: str, names: Sequence[str]) -> list[Value]:
+    """The values in a reply to `get-value`."""
+    try:
+        model = {name.strip("|"): term for name, term in _expression(reply)}
+        return [read_value(model[name]) for name in names]
+    except (ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError, RecursionError):
+        raise GaveUpError(f"the solver's model cannot be read: {brief(reply)}") from None
+
+
+def _expression(text: str) -> Any:
+    open_lists: list[list[Any]] = [[]]
+    for token in re.findall(r"[()]|[^\s()]+", text):
+        if token == "(":
+            open_lists.append([])
+        elif token == ")":
+            closed = open_lists.pop()
+            open_lists[-1].append(closed)
+        else:
+            open_lists[-1].append(token)
+    ((expression,),) = open_lists
+    return expression
+
+
+def read_value(term: Any) -> Value:
+    match term:
+        case "true" | "false":
+            return bool(term == "true")
+        case str() if term.startswith("#b"):
+            return _signed(int(term[2:], 2), len(term) - 2)
+        case str() if term.startswith("#x"):
+            return _signed(int(term[2:], 16), 4 * (len(term) - 2))
+        case str():
+            return int(term) if term.isdigit() else Fraction(term)
+        case ["_", digits, width]:
+            return _signed(int(digits.removeprefix("bv")), int(width))
+        case ["-", operand]:
+            return -read_value(operand)
+        case ["/", numerator, denominator]:
+            return Fraction(read_value(numerator), read_value(denominator))
+    raise ValueError(term)
+
+
+def _signed(bits: int, width: int) -> int:
+    return bits - (bits >> (width - 1) << width)

@@ -1,0 +1,68 @@
+"""CaDiCaL and the other SAT solvers that come with PySAT."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import repeat
+from random import Random
+
+import pysolvers
+from pysat.solvers import Solver, SolverNames
+
+from vectorrally._backends.backend import Settings
+from vectorrally._backends.one_shot import Clauses, OneShot
+from vectorrally._backends.sat_options import CONFIGURABLE_CADICALS, Option, read_options
+from vectorrally._core.backends import SatSolver
+from vectorrally._core.checker import GaveUpError
+from vectorrally._errors import InputError
+
+# Where the prefix of a solver's C functions is not its name.
+_PREFIXES = {"glucose4": "glucose41", "glucose42": "glucose421", "gluecard4": "gluecard41"}
+
+
+class PySat:
+    """A seed other than 0 shuffles each batch of clauses, which varies the search of any solver."""
+
+    def __init__(self, name: str, options: Mapping[str, Option], seed: int = 0) -> None:
+        self.solver = Solver(name=name)
+        for key, value in options.items():  # Glucose reads only one option a call
+            self.solver.configure({key: value})
+        self.random = Random(seed) if seed else None
+        # PySAT's wrappers cost several times what adding a clause does, so `add` goes round them.
+        self._add_clause = getattr(pysolvers, f"{_PREFIXES.get(name, name)}_add_cl")
+        (self._handle,) = (
+            field for field in vars(self.solver.solver).values() if _is_c_pointer(field)
+        )
+
+    def add(self, clauses: Iterable[Sequence[int]]) -> None:
+        if self.random:
+            clauses = list(clauses)
+            self.random.shuffle(clauses)
+        deque(map(self._add_clause, repeat(self._handle), clauses), maxlen=0)
+
+    def check(self, assumptions: Sequence[int]) -> Sequence[int] | None:
+        satisfiable = self.solver.solve(list(assumptions))
+        if satisfiable is None:
+            raise GaveUpError("the solver answered 'unknown'")
+        return self.solver.get_model() or [] if satisfiable else None
+
+
+def _is_c_pointer(field: object) -> bool:
+    return type(field).__name__ == "PyCapsule"
+
+
+def _solve_once(name: str, clauses: Clauses) -> Sequence[int] | None:
+    solver = PySat(name, {})
+    solver.add(clauses)
+    return solver.check([])
+
+
+def prepare(name: str, settings: Settings) -> Callable[[], SatSolver]:
+    if not hasattr(SolverNames, name):
+        raise InputError(f"this PySAT has no {name}; get it with: pip install --upgrade python-sat")
+    options = read_options(name, settings.options)
+    if name.startswith("kissat"):  # it takes neither assumptions nor a second question
+        return lambda: OneShot(partial(_solve_once, name), settings.seed)
+    if name in CONFIGURABLE_CADICALS:
+        options = {"seed": settings.seed, **options}
+    return lambda: PySat(name, options, settings.seed)

@@ -1,0 +1,58 @@
+"""z3, through its SMT-LIB interpreter."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import z3
+
+from vectorrally._backends.backend import Settings
+from vectorrally._backends.replies import check_command, read_values, read_verdict, values_command
+from vectorrally._core.checker import GaveUpError
+from vectorrally._core.refinement import Value
+from vectorrally._errors import InputError
+
+# Relevancy filtering only gets in the way of formulas that are mostly clauses over bounds.
+# Options are global, so each new solver also goes back to z3's default arithmetic, 6.
+_TUNING = {"smt.relevancy": "0", "smt.arith.solver": "6"}
+# z3's older simplex is about twice as fast on linear integers, and weak on nonlinear ones.
+_FOR_LINEAR_INTEGERS = "(set-option :smt.arith.solver 2)"
+
+
+class Z3:
+    def __init__(self, settings: Settings) -> None:
+        self.context = z3.Context()
+        self.picks_arithmetic = "smt.arith.solver" not in settings.options
+        seeds = dict.fromkeys(("smt.random_seed", "sat.random_seed"), str(settings.seed))
+        for key, value in {**_TUNING, **seeds, **settings.options}.items():
+            if not re.fullmatch(r"[\w.-]+=[\w.-]+", f"{key}={value}"):
+                raise GaveUpError(f"{key}={value} is not a name and a plain value")
+            self.send(f"(set-option :{key} {value})")
+
+    def send(self, commands: str) -> None:
+        if self.picks_arithmetic and commands.startswith("(set-logic QF_LIA)"):
+            self._run(_FOR_LINEAR_INTEGERS)
+        self._run(commands)
+
+    def check(self, assumptions: Sequence[str]) -> bool:
+        return read_verdict(self._run(check_command(assumptions)))
+
+    def values(self, names: Sequence[str]) -> list[Value]:
+        return read_values(self._run(values_command(names)), names)
+
+    def _run(self, commands: str) -> str:
+        try:
+            return str(z3.Z3_eval_smtlib2_string(self.context.ref(), commands))
+        except z3.Z3Exception as error:
+            message = error.value.decode(errors="replace")
+            raise GaveUpError(message.splitlines()[0].removeprefix('(error "')) from None
+
+
+def prepare(settings: Settings) -> Callable[[], Z3]:
+    if settings.options:
+        try:
+            Z3(settings)
+        except GaveUpError as error:
+            raise InputError(f"z3 refuses the option: {error}") from None
+        finally:
+            z3.reset_params()  # options are global, and this process may solve again
+    return lambda: Z3(settings)

@@ -1,0 +1,1 @@
+"""Showing stored runs: plots, a page, a spreadsheet, and what changed."""

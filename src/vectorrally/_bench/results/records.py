@@ -1,0 +1,115 @@
+"""The record of one run: a line of `runs.jsonl`, and a row of a data frame."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from vectorrally._results.result import Result
+
+FORMAT = 1
+ANSWERS = ("optimal", "unreachable", "sat", "unsat")
+FAILURES = ("timeout", "memout", "crash", "unknown", "unsupported")
+STATISTICS = ("encode_seconds", "solve_seconds", "variables", "clauses", "cuts", "rounds", "states")
+
+Known = int | str | None  # the optimum, "unreachable", or None where nobody has said
+Problem = tuple[str, int | None]  # a course's hash, and the k of a fixed instance
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    format: int = FORMAT
+    course: str
+    k: int | None = None  # the bound of a fixed instance; None for a whole solve
+    contestant: str
+    seed: int = 0
+    status: str
+    moves: int | None = None  # of a path that passed its replay
+    lower_bound: int | None = None
+    known: Known = None
+    fault: str | None = None  # why the answer is wrong on its face
+    reason: str | None = None
+    bound_by: str | None = None  # the engine that proved the bound
+    wall_seconds: float
+    cpu_seconds: float | None = None
+    peak_mb: float | None = None
+    encode_seconds: float | None = None
+    solve_seconds: float | None = None
+    variables: int | None = None
+    clauses: int | None = None
+    cuts: int | None = None
+    rounds: int | None = None
+    states: int | None = None
+    solver: str | None = None
+    encoding: str | None = None
+    strategy: str | None = None
+    timeout: float
+    memory_limit: int | None = None
+    jobs: int | None = None  # how many runs shared the machine, where that is known
+    course_hash: str
+    family: str | None = None
+    size: int | None = None
+    host: str | None = None
+    hardware: str | None = None
+    finished: str | None = None
+    versions: Mapping[str, str | None] = field(default_factory=dict)
+    history: Sequence[Mapping[str, Any]] = field(default=(), repr=False)
+    path: Sequence[Sequence[int]] | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, result: Result, contestant: str, timeout: float, **more: Any) -> "Record":
+        """The record of a call to `solve` in this process."""
+        unsolved = "timeout" if result.seconds >= timeout else "unknown"
+        return cls(
+            **{
+                **result_fields(result),
+                "status": result.status if result.status in ANSWERS else unsolved,
+                "course": result.course["name"],
+                "course_hash": result.course["hash"],
+                "contestant": contestant,
+                "wall_seconds": result.seconds,
+                "timeout": timeout,
+                **more,
+            }
+        )
+
+    @property
+    def problem(self) -> Problem:
+        return self.course_hash, self.k
+
+    @property
+    def title(self) -> str:
+        return title(self.course, self.k)
+
+    @property
+    def key(self) -> tuple[str, int | None, str, int]:
+        """What a campaign runs exactly once."""
+        return self.course, self.k, self.contestant, self.seed
+
+    @property
+    def answer(self) -> str:
+        return f"{self.moves} moves" if self.status == "optimal" else self.status
+
+    def __str__(self) -> str:
+        return f"{self.contestant} on {self.title}, seed {self.seed}"
+
+
+def title(course: str, k: int | None) -> str:
+    return course if k is None else f"{course} (k = {k})"
+
+
+def result_fields(result: Result) -> dict[str, Any]:
+    """What a record takes from a result as it is."""
+    names = ("status", "moves", "lower_bound", "path", "reason", "bound_by", "history", "versions")
+    settings = ("solver", "encoding", "strategy", "seed")
+    return {
+        **{name: getattr(result, name) for name in (*names, *settings)},
+        **{name: result.statistics[name] for name in STATISTICS},
+    }
+
+
+def grouped(records: Iterable[Record], by: Callable[[Record], Key]) -> dict[Key, list[Record]]:
+    groups: dict[Key, list[Record]] = {}
+    for record in records:
+        groups.setdefault(by(record), []).append(record)
+    return groups

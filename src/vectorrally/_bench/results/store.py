@@ -1,0 +1,178 @@
+"""A folder of results: `campaign.json` says what is compared, and `runs.jsonl` grows by a line."""
+
+import fcntl
+import hashlib
+import json
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from math import isfinite
+from pathlib import Path
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+from vectorrally._bench.results.records import ANSWERS, FAILURES, FORMAT, Record
+from vectorrally._errors import InputError, brief
+from vectorrally._fields import at, choice
+from vectorrally._files import decode
+
+CAMPAIGN, RUNS, MANIFEST = "campaign.json", "runs.jsonl", "manifest.json"
+_SECTIONS = ("settings", "contestants", "courses")
+
+
+def _kinds(hint: Any) -> tuple[type, ...]:
+    options = get_args(hint) if get_origin(hint) is UnionType else (hint,)
+    return (*(get_origin(kind) or kind for kind in options), *([int] if float in options else []))
+
+
+_KINDS = {name: _kinds(hint) for name, hint in get_type_hints(Record).items()}
+
+
+@dataclass(frozen=True)
+class Results:
+    campaign: Mapping[str, Any]
+    records: list[Record]
+
+
+def is_output(folder: Path) -> bool:
+    return (folder / CAMPAIGN).exists() or (folder / MANIFEST).exists()
+
+
+def read_results(folder: Path) -> Results:
+    if not (folder / CAMPAIGN).exists():
+        raise InputError(f"{folder}: has no {CAMPAIGN}; give a folder that `bench --out` wrote")
+    campaign = read_json(folder / CAMPAIGN)
+    for key, kind in {"suite": str, "commands": list, **dict.fromkeys(_SECTIONS, dict)}.items():
+        if not isinstance(campaign.get(key), kind):
+            raise InputError(f"{folder / CAMPAIGN}: {key}: cannot be {brief(campaign.get(key))}")
+    return Results(campaign, _read_runs(folder / RUNS)[0])
+
+
+@contextmanager
+def recording(
+    folder: Path, campaign: Mapping[str, Any]
+) -> Iterator[tuple[list[Record], Callable[[Record], None]]]:
+    """The runs so far, and the function that adds one. A campaign may grow, but not change."""
+    with _naming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        file = (folder / RUNS).open("ab")
+    with file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"{folder}: another `bench` is writing here") from None
+        records, length = _read_runs(folder / RUNS)
+        if records:
+            with at(folder):
+                campaign = _merged(read_results(folder).campaign, campaign)
+        write_file(folder / CAMPAIGN, json.dumps({"format": FORMAT, **campaign}) + "\n")
+        file.truncate(length)
+        if records and not (folder / RUNS).read_bytes().endswith(b"\n"):
+            file.write(b"\n")
+
+        def add(record: Record) -> None:
+            with _naming(folder / RUNS):
+                file.write(json.dumps(asdict(record)).encode() + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+            records.append(record)
+
+        yield records, add
+
+
+def read_json(file: Path) -> dict[str, Any]:
+    with _naming(file):
+        return _versioned(decode(file.read_bytes()))
+
+
+def write_file(file: Path, content: str) -> None:
+    """Wholly or not at all."""
+    with _naming(file):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_name(f".{file.name}.part")
+        draft.write_text(content, encoding="utf-8", newline="")
+        draft.replace(file)
+
+
+def file_stem(*parts: object) -> str:
+    """A safe name. Where characters had to go, a digest keeps it distinct."""
+    exact = "_".join(map(str, parts))
+    safe = re.sub(r"[^a-z0-9_-]+", "-", exact.lower()).strip("-")[:100]
+    return safe if safe == exact else f"{safe}_{hashlib.sha256(exact.encode()).hexdigest()[:8]}"
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    with at(path):
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"cannot be used: {error.strerror}") from None
+
+
+def _versioned(text: str) -> dict[str, Any]:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from None
+    if not isinstance(data, dict) or not isinstance(data.get("format"), int):
+        raise InputError("expected an object with the key 'format'")
+    if data["format"] > FORMAT:
+        raise InputError(f"format {data['format']} needs a newer vectorrally")
+    return data
+
+
+def _read_runs(file: Path) -> tuple[list[Record], int]:
+    """The records, and how many bytes they fill. A last line that a kill cut short is not one."""
+    with _naming(file):
+        content = file.read_bytes()
+        last = content[max(content.rfind(b"\n"), content.rfind(b"\r")) + 1 :]
+        length = len(content) - len(last)
+        with suppress(ValueError):
+            json.loads(last)
+            length = len(content)
+        records: dict[object, Record] = {}
+        for number, line in enumerate(re.split(r"\r\n?|\n", decode(content[:length])), start=1):
+            if line.strip():
+                with at(f"line {number}"):
+                    record = _record(_versioned(line))
+                    if records.setdefault(record.key, record) is not record:
+                        raise InputError(f"{record} is recorded twice")
+    return list(records.values()), length
+
+
+def _record(data: Mapping[str, Any]) -> Record:
+    values = {key: value for key, value in data.items() if key in _KINDS}
+    for key, value in values.items():
+        if not isinstance(value, _KINDS[key]) or (isinstance(value, float) and not isfinite(value)):
+            raise InputError(f"{key}: cannot be {brief(value)}")
+    values["status"] = choice(values.get("status"), (*ANSWERS, *FAILURES), "status")
+    try:
+        return Record(**values)
+    except TypeError as error:
+        raise InputError(f"a key is missing: {str(error).rpartition(': ')[2]}") from None
+
+
+def _merged(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    new = json.loads(json.dumps(new))
+    changes = [change for section in _SECTIONS for change in differences(old, new, section)]
+    if changes:
+        shown = "; ".join(changes[:5])
+        raise InputError(f"holds results from other settings ({shown}); choose another --out")
+    commands = [*dict.fromkeys([*old["commands"], *new["commands"]])]
+    return {**new, "commands": commands, **{key: old[key] | new[key] for key in _SECTIONS}}
+
+
+def differences(old: Mapping[str, Any], new: Mapping[str, Any], section: str) -> Iterator[str]:
+    """How two campaigns differ on what they share."""
+    for name, was in old[section].items():
+        now = new[section].get(name, was)
+        if not isinstance(was, dict):
+            was, now, name = {name: was}, {name: now}, ""
+        for key in (key for key in was if was[key] != now.get(key)):
+            change = (
+                "differs" if key == "course" else f"was {brief(was[key])}, is {brief(now.get(key))}"
+            )
+            yield f"{name}{': ' * bool(name)}{key} {change}"

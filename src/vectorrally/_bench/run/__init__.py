@@ -1,0 +1,1 @@
+"""Making the runs of a campaign, here or on a cluster."""

@@ -1,0 +1,86 @@
+"""Saving what is needed to reproduce a wrong answer or a crash."""
+
+import json
+import re
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from vectorrally._bench.results.disagreements import disagreements
+from vectorrally._bench.results.records import Record
+from vectorrally._bench.results.store import file_stem, write_file
+from vectorrally._bench.run.formulas import suffix
+from vectorrally._bench.run.pool import Pool
+from vectorrally._bench.run.runs import Job, Limits, Run
+from vectorrally._game.formats.document import to_json
+
+FOLDER = "failures"
+# What `solve` says when one of its own engines refutes another.
+_CAUGHT_WITHIN = re.compile(r"run of (\d+) steps, which (\S+) claims to have refuted")
+
+
+def folder_of(record: Record) -> str:
+    bound = [] if record.k is None else [f"k{record.k}"]
+    return f"{FOLDER}/{file_stem(record.course, *bound, record.contestant, f's{record.seed}')}"
+
+
+def save_evidence(
+    out: Path,
+    records: Sequence[Record],
+    runs: Mapping[object, tuple[Run, Path | None]],
+    pool: Pool,
+) -> None:
+    """`runs` has each run by its key, with the file of its formula if it is a fixed instance."""
+    taps: dict[int, tuple[Job, Record, Path]] = {}
+    for record, denied in _failures(records):
+        folder = out / folder_of(record)
+        if record.key not in runs or (folder / "run.json").exists():
+            continue
+        run, instance = runs[record.key]
+        write_file(folder / "course.json", to_json(run.entry.course))
+        if instance:
+            write_file(folder / f"formula{instance.suffix}", instance.read_text(encoding="utf-8"))
+        elif job := _tap(run, record, denied):
+            taps[id(job)] = job, record, folder
+            continue
+        _close(folder, record)
+    for job, finished in pool.each([job for job, _, _ in taps.values()]):
+        _, record, folder = taps[id(job)]
+        if finished.formula:
+            name = f"formula.{suffix(job.request['choice']['encoding'])}"
+            write_file(folder / name, zlib.decompress(finished.formula).decode())
+        _close(folder, record)
+
+
+def _failures(records: Sequence[Record]) -> Iterator[tuple[Record, int | None]]:
+    wrong = {found.record.key: found.denied for found in disagreements(records)}
+    for record in records:
+        if record.key in wrong or record.status == "crash":
+            yield record, wrong.get(record.key)
+
+
+def _tap(run: Run, record: Record, denied: int | None) -> Job | None:
+    """Under lazy cuts the formula depends on the solver's own models, so the run is repeated."""
+    choice = run.contestant.choice(run.seed)
+    engine = record.bound_by or ""
+    if caught := _CAUGHT_WITHIN.search(record.fault or ""):
+        denied, engine = int(caught[1]), caught[2]
+    solver, _, encoding = engine.partition("/")
+    if not choice.encoding and encoding:  # one of the engines of auto
+        choice = replace(choice, solver=solver, encoding=encoding)
+    if not choice.encoding:
+        return None
+    request = {
+        "job": "tap",
+        "course": run.entry.course.to_data(),
+        "choice": asdict(choice),
+        "first": (record.lower_bound or 0) if denied is None else denied,
+        "last": denied,
+    }
+    return Job(request, Limits(2 * run.limits.timeout + 10, 2 * run.limits.memory_limit))
+
+
+def _close(folder: Path, record: Record) -> None:
+    """The record is written last, to show that the folder is complete."""
+    write_file(folder / "run.json", json.dumps(asdict(record)) + "\n")

@@ -1,0 +1,106 @@
+"""Formula files and solvers: giving a solver a fixed one, and writing down what it is asked."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from vectorrally._backends.backend import DIMACS, Backend, Settings
+from vectorrally._core.checker import Effort, GaveUpError
+from vectorrally._core.driver import STRATEGIES, KnownBounds, drive
+from vectorrally._engines.encodings.table import ENCODINGS
+from vectorrally._game.rules.course import Course
+from vectorrally._solve.plan import Choice, checker_maker
+from vectorrally._version import __version__
+
+_WITHHELD = (";", "(set-info", "(check-sat)", "(exit)")
+
+
+def is_dimacs(encoding: str | None) -> bool:
+    return ENCODINGS[encoding or "cuts"].logic == DIMACS
+
+
+def suffix(encoding: str | None) -> str:
+    return "cnf" if is_dimacs(encoding) else "smt2"
+
+
+def decide(file: Path, choice: Choice) -> dict[str, Any]:
+    """The verdict on an exported formula. As in the competitions, its `:status` is withheld."""
+    solver = choice.backend.prepare(Settings(choice.seed, choice.options))()
+    effort, clauses = Effort(), []
+    with effort.timing("encode_seconds"), file.open(encoding="utf-8") as lines:
+        if is_dimacs(choice.encoding):
+            clauses = [[*map(int, line.split()[:-1])] for line in lines if line[0] not in "cp"]
+            effort.variables = max((abs(n) for clause in clauses for n in clause), default=0)
+            effort.clauses = len(clauses)
+            solver.add(clauses)
+        else:
+            script = "".join(line for line in lines if not line.startswith(_WITHHELD))
+            effort.variables, effort.clauses = script.count("(declare-"), script.count("(assert ")
+            solver.send(script)
+    with effort.timing("solve_seconds"):
+        answer = solver.check([])
+    satisfiable = answer is not None and answer is not False
+    if satisfiable and clauses and any(map(set(answer).isdisjoint, clauses)):
+        raise GaveUpError("the solver's model does not satisfy the formula")
+    return {
+        **asdict(effort),
+        "status": "sat" if satisfiable else "unsat",
+        "versions": {"vectorrally": __version__, choice.solver: choice.backend.version()},
+    }
+
+
+def tap(file: Path, course: Course, choice: Choice, first: int, last: int | None) -> None:
+    """Solve again, up to the bound `last`. From the bound `first` on, each question is written
+    to the file before it is asked, so the file ends as the one on which the solver failed.
+    """
+    asked = 0
+
+    class Tapped:
+        def __init__(self, solver: Any) -> None:
+            self.solver, self.values = solver, getattr(solver, "values", None)
+            self.script: list[str] = []
+            self.clauses: list[Sequence[int]] = []
+
+        def send(self, commands: str) -> None:
+            self.script.append(commands)
+            self.solver.send(commands)
+
+        def add(self, clauses: Iterable[Sequence[int]]) -> None:
+            batch = list(clauses)
+            self.clauses += batch
+            self.solver.add(batch)
+
+        def check(self, assumptions: Sequence[Any]) -> Any:
+            if asked >= first:
+                if is_dimacs(choice.encoding):
+                    text = _dimacs([*self.clauses, *([literal] for literal in assumptions)])
+                else:
+                    question = [f"(assert {name})\n" for name in assumptions]
+                    text = "".join([*self.script, *question, "(check-sat)\n"])
+                file.with_suffix(".part").write_text(text, encoding="utf-8")
+                file.with_suffix(".part").replace(file)
+            return self.solver.check(assumptions)
+
+    class TappedChoice(Choice):
+        @property
+        def backend(self) -> Backend:
+            def prepare(settings: Settings) -> Any:
+                new_solver = choice.backend.prepare(settings)
+                return lambda: Tapped(new_solver())
+
+            return replace(choice.backend, prepare=prepare)
+
+    def strategy(lower: int, upper: int | None, refutations: int) -> int:
+        nonlocal asked
+        asked = STRATEGIES[choice.strategy](lower, upper, refutations)
+        return asked
+
+    checker = checker_maker(course, TappedChoice(**vars(choice)))(lambda report: None)
+    list(drive(checker, KnownBounds(), strategy, last))
+
+
+def _dimacs(clauses: Sequence[Sequence[int]]) -> str:
+    variables = max((abs(literal) for clause in clauses for literal in clause), default=0)
+    body = "".join(f"{' '.join(map(str, clause))} 0\n" for clause in clauses)
+    return f"p cnf {variables} {len(clauses)}\n{body}"

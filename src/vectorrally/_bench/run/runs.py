@@ -1,0 +1,164 @@
+"""Making one run in a fresh process, and judging what it says. This is what a worker executes."""
+
+import json
+import re
+import sys
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Any, NamedTuple
+
+from vectorrally._bench import peer
+from vectorrally._bench.results.records import Record
+from vectorrally._bench.run.machine import describe, hardware
+from vectorrally._bench.suite.contestants import Contestant
+from vectorrally._bench.suite.entries import Entry
+from vectorrally._errors import InputError
+from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import fault_of
+from vectorrally._process.measuring import Measured, measure
+from vectorrally._version import __version__
+
+# What an engine's reason for giving up says about its solver.
+_LIED = re.compile(r"'s model (?!cannot be read)|claims to have refuted|fails its replay")
+_GAVE_UP = re.compile(r"answered '(s )?unknown'", re.IGNORECASE)
+_DIED = re.compile(r"died|exit code|cannot run|cannot be read|printed over")
+
+
+@dataclass(frozen=True)
+class Limits:
+    timeout: float
+    memory_limit: int
+
+
+class Finished(NamedTuple):
+    reply: dict[str, Any]
+    measured: Measured | None
+    formula: bytes | None = None  # compressed
+
+
+@dataclass(frozen=True)
+class Job:
+    """Work for `child`. It carries all that it needs, since a worker shares no files with us."""
+
+    request: Mapping[str, Any]
+    limits: Limits
+    formula: bytes | None = None  # compressed
+
+    def __call__(self, cancelled: Event | None = None) -> Finished:
+        with TemporaryDirectory(prefix="vectorrally-") as folder:
+            job, formula = Path(folder, "job.json"), Path(folder, "formula")
+            job.write_text(json.dumps(self.request))
+            if self.formula:
+                formula.write_bytes(zlib.decompress(self.formula))
+            command = [sys.executable, "-P", "-m", "vectorrally._bench.run.child", str(job)]
+            measured = _measure(command, self.limits, cancelled)
+            made = formula.exists() and not self.formula
+            written = zlib.compress(formula.read_bytes(), 1) if made else None
+        if not measured.output.endswith("\n"):
+            return Finished({"status": "crash", "reason": measured.complaint}, measured, written)
+        return Finished(json.loads(measured.output), measured, written)
+
+
+@dataclass(frozen=True)
+class Run:
+    """A whole solve, or with `k` and its compressed `formula`, a fixed instance."""
+
+    entry: Entry
+    contestant: Contestant
+    seed: int
+    limits: Limits
+    jobs: int | None = None
+    k: int | None = None
+    formula: bytes | None = None
+
+    @property
+    def key(self) -> tuple[str, int | None, str, int]:
+        return self.entry.course.name, self.k, self.contestant.name, self.seed
+
+    def __call__(self, cancelled: Event | None = None) -> Record:
+        entry, contestant, machine = self.entry, self.contestant, hardware()
+        reply, measured, _ = self._perform(cancelled)
+        versions = {"vectorrally": __version__, **reply.get("versions", {})}
+        if version := contestant.version():
+            versions[contestant.solver] = version
+        usage = ("wall_seconds", "cpu_seconds", "peak_mb")
+        return Record(
+            **{
+                **self._judged(reply, measured),
+                **{name: round(getattr(measured, name, 0.0), 4) for name in usage},
+                **{name: getattr(contestant, name) for name in ("solver", "encoding", "strategy")},
+                **{name: getattr(entry, name) for name in ("known", "family", "size")},
+                **asdict(self.limits),
+                "course": entry.course.name,
+                "course_hash": entry.course.hash,
+                "contestant": contestant.name,
+                "k": self.k,
+                "seed": self.seed,
+                "jobs": self.jobs,
+                "versions": {**versions, "python": sys.version.split()[0]},
+                "host": machine["host"],
+                "hardware": describe(machine),
+                "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+            }
+        )
+
+    def _perform(self, cancelled: Event | None) -> Finished:
+        request: dict[str, Any] = {"choice": asdict(self.contestant.choice(self.seed))}
+        if self.k is not None:
+            if not self.formula:
+                return Finished({"status": "unsupported", "reason": "it has no formula"}, None)
+            return Job({"job": "fixed", **request}, self.limits, self.formula)(cancelled)
+        if self.contestant.solver in peer.PEERS and not self.contestant.command:
+            return self._ask_peer(cancelled)
+        request |= {"timeout": self.limits.timeout, "jobs": self.contestant.jobs}
+        request["course"] = self.entry.course.to_data()
+        return Job({"job": "solve", **request}, self.limits)(cancelled)
+
+    def _ask_peer(self, cancelled: Event | None) -> Finished:
+        with TemporaryDirectory(prefix="vectorrally-") as folder:
+            try:
+                command = peer.command(self.contestant.solver, self.entry.course, Path(folder))
+            except InputError as error:
+                return Finished({"status": "unsupported", "reason": str(error)}, None)
+            measured = _measure(command, self.limits, cancelled)
+        reply = peer.read_answer(measured.output)
+        if measured.code:
+            refused = measured.code == 2
+            reply |= {"status": "unsupported" if refused else "crash", "reason": measured.complaint}
+        return Finished(reply, measured)
+
+    def _judged(self, reply: Mapping[str, Any], measured: Measured | None) -> dict[str, Any]:
+        """An answer that comes after a limit solves nothing, but is still held to account."""
+        reason = "".join(filter(str.isprintable, reply.get("reason") or ""))
+        judged = {**reply, "status": _status(reply["status"], reason), "reason": reason or None}
+        if measured and measured.limit == "timeout":
+            judged |= {"status": "timeout", "reason": f"over {self.limits.timeout:g} s"}
+        elif measured and measured.limit == "memout":
+            judged |= {"status": "memout", "reason": f"over {self.limits.memory_limit} MB"}
+        if reply["status"] == "unsat":
+            judged["lower_bound"] = (self.k or 0) + 1
+        if _LIED.search(reason):
+            judged["fault"] = reason
+        if path := reply.get("path"):
+            judged["moves"] = len(path) - 1
+            if fault := fault_of(Referee(self.entry.course), [(x, y) for x, y in path]):
+                judged |= {"moves": None, "fault": f"its path fails the replay: {fault}"}
+        return judged
+
+
+def _status(said: str, reason: str) -> str:
+    if said not in ("unknown", "feasible"):
+        return said
+    if "out of memory" in reason:
+        return "memout"
+    return "crash" if _DIED.search(reason) and not _GAVE_UP.search(reason) else "unknown"
+
+
+def _measure(command: list[str], limits: Limits, cancelled: Event | None) -> Measured:
+    timeout, memory = limits.timeout, limits.memory_limit
+    return measure(command, timeout=timeout, memory_mb=memory, cancelled=cancelled)

@@ -1,0 +1,1 @@
+"""What is compared: courses, contestants, seeds and limits."""

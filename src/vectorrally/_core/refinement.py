@@ -1,0 +1,85 @@
+"""Lazy refinement: solve a relaxed formula, replay its model, and cut away what was false.
+
+Every real run satisfies the relaxation and every cut. So *unsat* is a proof, and a model that
+survives its replay is a real run.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Protocol
+
+from vectorrally._core.checker import Answer, Effort, GaveUpError, Refuted, Run
+from vectorrally._core.cuts import Cut, Range
+
+Value = bool | int | Fraction
+State = Mapping[str, Value]
+# For each time up to k, ranges that hold on any run of at most k steps, until it ends. None says
+# that no such run exists.
+Windows = Sequence[Sequence[Range]] | None
+
+
+class Relaxation(Protocol):
+    """A formula in a solver, which allows at least every real run."""
+
+    effort: Effort
+
+    def add_cuts(self, cuts: Sequence[Cut]) -> None:
+        """Impose the cuts on every step, present and future."""
+
+    def candidate(self, k: int) -> Sequence[State] | None:
+        """The states of a model that reaches the goal within k steps, or None for unsat."""
+
+
+class Judge(Protocol):
+    """A model's exact rules."""
+
+    def seeds(self) -> Iterable[Cut]:
+        """Cuts worth having before the first model."""
+
+    def replay(self, states: Sequence[State]) -> Run | Sequence[Cut]:
+        """The real run in these states, or cuts that rule them out."""
+
+
+@dataclass(frozen=True)
+class Round:
+    """A candidate that failed its replay, and the cuts that it taught."""
+
+    k: int
+    states: Sequence[State]
+    cuts: Sequence[Cut]
+
+
+class Refinement:
+    """The checker made of a relaxation and a judge."""
+
+    def __init__(
+        self, relaxation: Relaxation, judge: Judge, watch: Callable[[Round], None] | None = None
+    ) -> None:
+        self.relaxation, self.judge, self.watch = relaxation, judge, watch
+        self.effort = relaxation.effort
+        self.cuts: dict[Cut, None] = {}  # an ordered set
+        with self.effort.timing("encode_seconds"):
+            seeds = list(judge.seeds())
+        self._learn(seeds)
+
+    def check(self, k: int) -> Answer:
+        while (states := self.relaxation.candidate(k)) is not None:
+            with self.effort.timing("encode_seconds"):
+                verdict = self.judge.replay(states)
+            if isinstance(verdict, Run):
+                return verdict
+            learned = self._learn(verdict)
+            if not learned:
+                raise GaveUpError("the solver's model breaks the rules, and teaches no new cut")
+            self.effort.rounds += 1
+            if self.watch:
+                self.watch(Round(k, states, learned))
+        return Refuted(k + 1)
+
+    def _learn(self, cuts: Iterable[Cut]) -> list[Cut]:
+        new = [cut for cut in dict.fromkeys(cuts) if cut not in self.cuts]
+        self.cuts.update(dict.fromkeys(new))
+        self.effort.cuts = len(self.cuts)
+        self.relaxation.add_cuts(new)
+        return new

@@ -1,0 +1,150 @@
+"""A transition system over time, as SMT-LIB text.
+
+Each term is printed once, with holes for the time. Filling them in is many times faster than
+substituting in pysmt at every step, and gives every solver and every export the same formula.
+"""
+
+from collections.abc import Iterable
+from io import StringIO
+from typing import Any
+
+from pysmt.smtlib.printers import SmtDagPrinter, SmtPrinter
+
+from vectorrally._core.cuts import Cut, Range, timed
+from vectorrally._core.system import Sort, Term, TransitionSystem
+
+# Shared subterms are spelled out, for the reader, unless that multiplies the size by this much.
+_TOLERATED_REPETITION = 8
+
+
+def at_time(name: str, time: int | str) -> str:
+    return f"{name}@{time}"
+
+
+def done(time: int | str) -> str:
+    """The Boolean that says the goal has been reached by this time."""
+    return at_time("run.done", time)
+
+
+class Unroller:
+    def __init__(self, system: TransitionSystem) -> None:
+        self.system = system
+        self._holes = {
+            **{term: at_time(n, "{0}") for n, term in (system.states | system.inputs).items()},
+            **{system.next(term): at_time(n, "{1}") for n, term in system.states.items()},
+        }
+        self._step = "".join(self.in_step(self.template(term)) for term in system.transition)
+        self._goal = conjunction(map(self.template, system.goal))
+
+    def template(self, term: Term) -> str:
+        """The term as text, in which `format(t, t + 1)` fills in the time."""
+        spelled, shared = _sizes(term)
+        text = StringIO()
+        printer = _Tree if spelled <= _TOLERATED_REPETITION * shared + 2000 else _Dag
+        printer(text, self._holes).printer(term)
+        return text.getvalue()
+
+    def in_step(self, condition: str) -> str:
+        """The template that asserts a condition of a step, unless the run is already over."""
+        if self.system.can_wait:
+            return f"(assert {condition})\n"
+        return f"(assert (or {done('{0}')} {condition}))\n"
+
+    def declare(self, time: int) -> str:
+        """The state at this time, and the inputs of the step that leaves it."""
+        variables = self.system.states | self.system.inputs
+        sorts = {at_time(name, time): _sort(term.symbol_type()) for name, term in variables.items()}
+        sorts[done(time)] = "Bool"
+        return "".join(f"(declare-fun {name} () {sort})\n" for name, sort in sorts.items())
+
+    def start(self) -> str:
+        return "".join(f"(assert {self.template(t).format(0)})\n" for t in self.system.initial)
+
+    def step(self, time: int) -> str:
+        return self._step.format(time, time + 1)
+
+    def goal(self, time: int) -> str:
+        """Gives `done(time)` its meaning."""
+        reached = self._goal.format(time)
+        if time and not self.system.can_wait:
+            reached = f"(or {done(time - 1)} {reached})"
+        return f"(assert (=> {done(time)} {reached}))\n"
+
+    def cut(self, cut: Cut) -> str:
+        """The cut as a template, like that of a step."""
+        fact = at_time(cut.fact, "{1}")
+        outside = [f"(not {limit})" for span in cut.box for limit in self.limits(span)]
+        value = fact if cut.value else f"(not {fact})"
+        return self.in_step(f"(or {' '.join(outside)} {value})" if outside else value)
+
+    def limits(self, span: Range) -> list[str]:
+        """Templates that together say a variable is in its range."""
+        name, later = timed(span.name, 0)
+        variable, sort = at_time(name, f"{{{later}}}"), self.system.states[name].symbol_type()
+        return [
+            _compare(relation, variable, limit, sort)
+            for relation, limit in ((">=", span.low), ("<=", span.high))
+            if limit is not None
+        ]
+
+    def logic(self) -> str:
+        """The narrowest standard logic that the system fits."""
+        system = self.system
+        sorts = [term.symbol_type() for term in self._holes]
+        if any(sort.is_bv_type() for sort in sorts):
+            return "QF_BV"
+        terms = [*system.initial, *system.transition, *system.goal]
+        linear = all(system.environment.theoryo.get_theory(term).linear for term in terms)
+        reals, integers = (any(str(sort) == kind for sort in sorts) for kind in ("Real", "Int"))
+        numbers = "IR" if reals and integers else "R" if reals else "I"
+        return f"QF_{'L' if linear else 'N'}{numbers}A"
+
+
+def conjunction(conditions: Iterable[str]) -> str:
+    parts = list(conditions)
+    return f"(and {' '.join(parts)})" if len(parts) > 1 else "".join(parts) or "true"
+
+
+def _sizes(term: Term) -> tuple[int, int]:
+    """The number of nodes with shared subterms spelled out, and with each counted once."""
+    spelled: dict[Term, int] = {}
+    waiting = [term]
+    while waiting:
+        node = waiting[-1]
+        if new := [part for part in node.args() if part not in spelled]:
+            waiting += new
+        else:
+            spelled[waiting.pop()] = 1 + sum(spelled[part] for part in node.args())
+    return spelled[term], len(spelled)
+
+
+def _sort(sort: Sort) -> str:
+    return str(sort.as_smtlib(funstyle=False))
+
+
+def _compare(relation: str, variable: str, limit: int, sort: Sort) -> str:
+    if not sort.is_bv_type():
+        return f"({relation} {variable} {limit if limit >= 0 else f'(- {-limit})'})"
+    half = 1 << (sort.width - 1)
+    if not -half <= limit < half:  # bit-vectors are signed, and such a limit would wrap around
+        return "true" if (limit < 0) == (relation == ">=") else "false"
+    operator = "bvsge" if relation == ">=" else "bvsle"
+    return f"({operator} {variable} (_ bv{limit % (2 * half)} {sort.width}))"
+
+
+class _Tree(SmtPrinter):  # type: ignore[misc]
+    def __init__(self, stream: StringIO, holes: dict[Term, str]) -> None:
+        super().__init__(stream)
+        self.holes = holes
+
+    def walk_symbol(self, formula: Term) -> None:
+        self.write(self.holes[formula])
+
+
+class _Dag(SmtDagPrinter):  # type: ignore[misc]
+    def __init__(self, stream: StringIO, holes: dict[Term, str]) -> None:
+        super().__init__(stream, template="?%d")
+        self.holes = holes
+
+    def walk_symbol(self, formula: Term, **_: Any) -> str:
+        return self.holes[formula]

@@ -1,0 +1,1 @@
+"""Counterexample-guided refinement (CEGAR): learning geometry from the models that break it."""

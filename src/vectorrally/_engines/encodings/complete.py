@@ -1,0 +1,80 @@
+"""An encoding that needs no cuts, since each fact is defined by the rules' own statement of it."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial, reduce
+from operator import and_
+
+from vectorrally._core.system import Term
+from vectorrally._engines.cegar.facts import LEGAL, Facts
+from vectorrally._engines.cegar.seeds import obstacle_seeds
+from vectorrally._engines.encodings.base import Encoding, SymbolicMove
+from vectorrally._engines.encodings.symbolic import any_of, term_of
+from vectorrally._errors import InputError
+from vectorrally._game.geometry.moves import Move, Truth, no, within
+from vectorrally._game.geometry.pieces import Convex, Piece, Raster
+from vectorrally._game.geometry.regions import Region
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.reach import bounds_of, top_speed
+from vectorrally._game.rules.referee import Referee
+
+MAX_SIDES = 40_000  # of all convex pieces together
+_ROUNDED_COST = 10  # the test of a block under `rounded` holds four long divisions
+
+
+class EveryPiece(Region):
+    """A move that is not yet known may meet any piece."""
+
+    def __init__(self, course: Course, pieces: Sequence[Piece]) -> None:
+        super().__init__([_trimmed(piece, course) for piece in pieces])
+
+    def candidates(self, move: Move) -> Iterator[Piece]:
+        return iter(self.pieces)
+
+    def meets(self, move: Move) -> Truth:
+        return any_of(piece.meets(move) for piece in self.pieces)
+
+
+class Complete(Encoding):
+    def __init__(self, course: Course) -> None:
+        super().__init__(course)
+        self.facts = Facts(Referee(course, partial(EveryPiece, course)))
+        regions = (self.facts.referee.obstacles, *self.facts.regions.values())
+        sides = sum(max(4, len(piece.sides)) for region in regions for piece in region.pieces)
+        limit = MAX_SIDES // (_ROUNDED_COST if course.rules.contact == "rounded" else 1)
+        if sides > limit:
+            raise InputError(
+                f"the encoding {self.name} would test {sides:,} sides of shapes at every move, "
+                f"over its limit of {limit:,}; use cuts or order"
+            )
+
+    def _define(self, fact: str, move: SymbolicMove) -> Term:
+        unknown = self._numbers(self._theory(), move)
+        holds = self.facts.holds(fact, unknown)
+        return term_of(holds & no(self._plainly_crashes(unknown)) if fact == LEGAL else holds)
+
+    def _plainly_crashes(self, move: Move) -> Truth:
+        """Crashes that show without multiplying. They add no meaning, but spare a solver much."""
+        facts, crashes = Facts(Referee(self.course)), []
+        numbers = move.x, move.y, *move.end, move.vx, move.vy
+        for piece in facts.referee.obstacles.pieces:
+            for cut in obstacle_seeds(facts, piece):
+                crashes.append(reduce(and_, map(within, numbers, facts.box(cut))))
+        return any_of(crashes)
+
+
+def _trimmed(piece: Piece, course: Course) -> Piece:
+    """What lies outside the bounds is vast. Less what no move can reach, it needs small numbers."""
+    limits = []
+    for axis in (0, 1):
+        (low, high), reach = bounds_of(course, axis), top_speed(course, axis) + 2
+        limits.append((low - reach, high + reach))
+
+    def near(value: int, axis: int, scale: int = 1) -> int:
+        return min(max(value, scale * limits[axis][0]), scale * limits[axis][1])
+
+    if isinstance(piece, Raster):
+        return Raster(*map(near, piece.extent, (0, 1, 0, 1)))
+    if isinstance(piece, Convex) and piece.is_upright:  # its corners are in half units
+        corners = [(near(x, 0, 2), near(y, 1, 2)) for x, y in piece.corners]
+        return Convex(corners, closed=piece.closed)
+    return piece

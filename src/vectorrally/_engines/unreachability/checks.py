@@ -1,0 +1,88 @@
+"""The stages that look only for a proof of `unreachable`. Each gives it in a phrase, or None.
+
+They report no path and no bound, so they can run beside a named solver without helping it.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from vectorrally._backends.backend import Settings
+from vectorrally._core.checker import GaveUpError
+from vectorrally._engines.unreachability.crawl import is_suspect
+from vectorrally._engines.unreachability.finding import find_invariants
+from vectorrally._engines.unreachability.free_space import LAP
+from vectorrally._engines.unreachability.grids import road_joins_goals
+from vectorrally._engines.unreachability.half_planes import Budget
+from vectorrally._engines.unreachability.obligation import obligation
+from vectorrally._engines.unreachability.proof import MAX_WORK, Invariant
+from vectorrally._errors import InternalError
+from vectorrally._game.rules.course import Course
+from vectorrally._process.race import Limits
+
+_QUICK_WORK = 100_000
+_QUICK_STATES = 200_000
+_STATE_BYTES = 128  # what `exhaust` allows itself for each state
+_SOLVER_PATCHES = 2_000  # z3's time grows much faster than that of the exact check
+
+
+def screen(course: Course, limits: Limits) -> str | None:
+    """Runs ahead of every other engine, so it works hard only on a grid that is in two parts."""
+    joined, proof = road_joins_goals(course), None
+    if not joined or any(course.start_speed):
+        proof = _by_invariant(course, MAX_WORK if joined is False else _QUICK_WORK)
+    return proof or (_by_exhaustion(course, _QUICK_STATES) if is_suspect(course) else None)
+
+
+def invariants(course: Course, limits: Limits) -> str | None:
+    """Takes up the enclosures that are too intricate for the screen."""
+    if road_joins_goals(course) and not any(course.start_speed):
+        return None
+    return _by_invariant(course, MAX_WORK)
+
+
+def exhaustion(course: Course, limits: Limits) -> str | None:
+    """Goes on while memory lasts."""
+    from vectorrally._engines.explicit.horizons import DEFAULT_MEMORY
+
+    return _by_exhaustion(course, (limits.memory or DEFAULT_MEMORY) * 2**20 // _STATE_BYTES)
+
+
+def _by_invariant(course: Course, work: int) -> str | None:
+    invariants = None
+    with suppress(GaveUpError):
+        invariants = find_invariants(course, Budget(work))
+    if not invariants:
+        return None
+    causes = list(dict.fromkeys(map(_cause, invariants)))
+    summary = causes[0] if len(causes) == 1 else "every start is doomed or cut off"
+    checker = "z3" if _confirmed_by_z3(invariants) else "exact geometry"
+    return f"{summary}, by an invariant checked by {checker}"
+
+
+def _cause(invariant: Invariant) -> str:
+    claim = invariant.claim
+    if claim.moves:
+        return "the car cannot brake in time"
+    return "the gate cannot be lapped" if claim.goal == LAP else f"{claim.goal} is cut off"
+
+
+def _confirmed_by_z3(invariants: Sequence[Invariant]) -> bool:
+    """False if they are too large to ask about."""
+    sizes = (len(i.trapezoids) + len(i.terrain.solids) + len(i.starts) for i in invariants)
+    if sum(sizes) > _SOLVER_PATCHES:
+        return False
+    from vectorrally._backends.z3_solver import Z3
+
+    for invariant in invariants:
+        solver = Z3(Settings())
+        solver.send(obligation(invariant))
+        if solver.check([]):
+            raise InternalError(f"z3 refutes the invariant for {invariant.claim}")
+    return True
+
+
+def _by_exhaustion(course: Course, max_states: int) -> str | None:
+    from vectorrally._engines.explicit.search import exhaust
+
+    closed = exhaust(course, max_states)
+    return None if closed is None else f"no move wins from any of the car's {closed.size:,} states"

@@ -1,0 +1,60 @@
+"""The shapes of a course as arrays of vertices."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.path import Path
+from numpy.typing import NDArray
+
+from vectorrally._game.geometry.polygons import convex_parts
+from vectorrally._game.geometry.shapes import Cells, Disc, Polygon, Rectangle, Shape, Wall
+
+Outline = NDArray[np.float64]
+
+
+def box(x1: float, y1: float, x2: float, y2: float) -> Outline:
+    return np.array([(x1, y1), (x2, y1), (x2, y2), (x1, y2), (x1, y1)], dtype=float)
+
+
+def split(shapes: Sequence[Shape]) -> tuple[list[Outline], list[Outline]]:
+    """Closed anticlockwise outlines of the shapes that have an inside, and the others' lines."""
+    angles = np.linspace(0, 2 * np.pi, 181 if len(shapes) < 1000 else 17)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    areas, lines = [], []
+    for shape in shapes:
+        if isinstance(shape, Cells):
+            areas.append(box(shape.x1 - 0.5, shape.y1 - 0.5, shape.x2 + 0.5, shape.y2 + 0.5))
+        elif isinstance(shape, Disc):
+            areas.append(circle * shape.radius + (shape.x, shape.y))
+        elif isinstance(shape, Wall):
+            lines.append(np.array(shape.points, dtype=float))
+        elif isinstance(shape, Polygon):
+            ring = np.array([*shape.points, shape.points[0]], dtype=float)
+            x, y = (ring - ring[0]).T
+            areas.append(ring if x[:-1] @ y[1:] > x[1:] @ y[:-1] else ring[::-1])
+        elif shape.x1 == shape.x2 or shape.y1 == shape.y2:
+            lines.append(np.array([(shape.x1, shape.y1), (shape.x2, shape.y2)], dtype=float))
+        else:
+            areas.append(box(*shape.to_data()))
+    return areas, lines
+
+
+def union(areas: Sequence[Outline]) -> Path:
+    """One path for them all. They wind the same way, so overlaps fill once and show no seam."""
+    ends = np.cumsum([len(area) for area in areas])
+    codes = np.full(ends[-1], Path.LINETO)
+    codes[[0, *ends[:-1]]] = Path.MOVETO
+    codes[ends - 1] = Path.CLOSEPOLY
+    return Path(np.concatenate(areas), codes)
+
+
+def anchor(shape: Shape) -> tuple[float, float]:
+    """A point on the shape, for its label."""
+    if isinstance(shape, Rectangle | Cells):
+        return (shape.x1 + shape.x2) / 2, (shape.y1 + shape.y2) / 2
+    if isinstance(shape, Disc):
+        return shape.x, shape.y
+    middle = (len(shape.points) - 1) // 2
+    part = shape.points[middle : middle + 2] if isinstance(shape, Wall) else None
+    x, y = np.mean(part or convex_parts(shape.points)[0][0], axis=0)
+    return x, y

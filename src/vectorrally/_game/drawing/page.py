@@ -1,0 +1,83 @@
+"""A whole picture: the scene with its title and legend, as SVG or PNG."""
+
+import io
+import warnings
+from collections.abc import Sequence
+
+from matplotlib import style
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from vectorrally._game.drawing import scene
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.rules.choices import Rules
+from vectorrally._game.rules.course import Course
+
+# The user's own settings are left out, so that a course always gives the same bytes.
+SETTINGS = ["default", {"svg.hashsalt": "vectorrally", "text.parse_math": False}]
+LEFT, RIGHT, BELOW, ABOVE = 0.7, 0.35, 0.7, 0.7  # margins, in inches
+MAX_WIDTH, MAX_HEIGHT, MIN_WIDTH, MAX_UNIT = 8.5, 5.6, 4.6, 0.5
+
+
+def render(course: Course, path: Sequence[Point] | None, kind: str) -> bytes:
+    content = io.BytesIO()
+    with style.context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name may be in any script
+        metadata = {"Title": course.name} | ({"Date": None} if kind == "svg" else {})
+        figure(course, path).savefig(content, format=kind, dpi=150, metadata=metadata)
+    return content.getvalue()
+
+
+def figure(course: Course, path: Sequence[Point] | None) -> Figure:
+    x1, y1, x2, y2 = scene.extent(course, path)
+    unit = min(MAX_WIDTH / (x2 - x1), MAX_HEIGHT / (y2 - y1), MAX_UNIT)
+    inner, height = max(unit * (x2 - x1), MIN_WIDTH), unit * (y2 - y1)
+    across, down = LEFT + inner + RIGHT, BELOW + height + ABOVE
+    page = Figure(figsize=(across, down))
+    axes = page.add_axes((LEFT / across, BELOW / down, inner / across, height / down))
+    scene.draw(axes, course, path)
+
+    middle = (LEFT + inner / 2) / across
+    name = course.name if len(course.name) <= 40 else f"{course.name[:39]}…"
+    moves = f": {len(path) - 1} move{'s' * (len(path) != 2)}" if path else ""
+    page.text(middle, 1 - 0.32 / down, name + moves, ha="center", size=12, weight="bold")
+    page.text(middle, 1 - 0.55 / down, _rules(course), ha="center", size=8, color=scene.OBSTACLE)
+    page.legend(
+        handles=_legend(course, path),
+        loc="lower center",
+        bbox_to_anchor=(middle, 0.05 / down),
+        ncols=5,
+        frameon=False,
+        fontsize=8,
+        handletextpad=0.3,
+        columnspacing=1.2,
+    )
+    return page
+
+
+def _rules(course: Course) -> str:
+    """Contact and finish, and whichever other rules are not the default."""
+    usual = Rules().to_data()
+    shown = {
+        name: value
+        for name, value in course.rules.to_data().items()
+        if name in ("contact", "finish") or value != usual.get(name)
+    }
+    if course.lap:
+        shown["laps"] = course.lap.count
+    return ", ".join(f"{name} = {value}" for name, value in shown.items())
+
+
+def _legend(course: Course, path: Sequence[Point] | None) -> list[Line2D]:
+    entries = [
+        ("start", "o", scene.START, True),
+        ("gate" if course.lap else "finish", "s", scene.FINISH, True),
+        ("checkpoint", "s", scene.CHECKPOINT, course.checkpoints),
+        ("obstacle", "s", scene.OBSTACLE, course.obstacles),
+        ("move", ">", scene.PATH, path),
+    ]
+    return [
+        Line2D([], [], linestyle="", marker=marker, color=colour, label=label)
+        for label, marker, colour, present in entries
+        if present
+    ]

@@ -1,0 +1,157 @@
+"""A course and a path on Matplotlib axes. Floats are for the eye only, and decide nothing."""
+
+from collections.abc import Sequence
+from math import dist
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.patches import PathPatch
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator
+
+from vectorrally._game.drawing import numbers, outlines
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.geometry.shapes import ARROWS, Cells, Shape
+from vectorrally._game.rules.course import Course
+
+ROAD, OUTSIDE, LATTICE, INK = "#fcfbf7", "#ffffff", "#dbe3ea", "#2b3440"
+OBSTACLE, START, FINISH, CHECKPOINT, PATH = "#5d6b7c", "#1f6fd0", "#1a9560", "#e0a020", "#d1392e"
+MAX_LATTICE = 90  # lines along the longer side
+MAX_VECTOR_SHAPES = 5_000  # more than this are a bitmap, even in an SVG
+BATCH = 5_000  # outlines or points in one path; the rasteriser overflows on far longer ones
+MAX_ARROWS = 400  # blocks of arrow cells that are marked, for each direction
+HALO = [withStroke(linewidth=2.2, foreground="white")]
+
+
+def extent(course: Course, path: Sequence[Point] | None) -> tuple[float, float, float, float]:
+    """The view: the bounds and the path, which may end off the map, with a margin."""
+    x1, y1, x2, y2 = course.bounds.to_data()
+    xs, ys = zip((x1, y1), (x2, y2), *(path or ()), strict=True)
+    margin = 0.5 * course.on_grid + max(0.3, 0.03 * max(max(xs) - min(xs), max(ys) - min(ys)))
+    return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+
+
+def draw(axes: Axes, course: Course, path: Sequence[Point] | None) -> None:
+    left, bottom, right, top = extent(course, path)
+    axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", facecolor=OUTSIDE)
+    axes.apply_aspect()
+    unit = axes.bbox.width * 72 / axes.figure.dpi / (right - left)  # in typographic points
+    _board(axes, course)
+    _shapes(axes, course.obstacles, OBSTACLE, unit, zorder=1.2)
+    _shapes(axes, course.checkpoints, CHECKPOINT, unit, zorder=1.3, alpha=0.55)
+    _shapes(axes, course.finish, FINISH, unit, zorder=1.4, alpha=0.7)
+    _finish_arrows(axes, course.finish, unit)
+    _checkpoint_numbers(axes, course)
+    _gate(axes, course, unit)
+    xs, ys = zip(*course.start, strict=True)
+    size = np.clip(0.6 * unit, 7 if len(xs) == 1 else 3, 10)
+    crowded = len(xs) > MAX_VECTOR_SHAPES
+    axes.plot(xs, ys, "o", color=START, markersize=size, mew=0, zorder=2.1, rasterized=crowded)
+    if path:
+        _moves(axes, path, unit)
+        _move_numbers(axes, course, path, unit)
+
+
+def _board(axes: Axes, course: Course) -> None:
+    x1, y1, x2, y2 = course.bounds.to_data()
+    half = 0.5 * course.on_grid
+    edge = outlines.box(x1 - half, y1 - half, x2 + half, y2 + half)
+    axes.fill(*edge.T, color=ROAD, linewidth=0, zorder=1)
+    axes.fill(*edge.T, fill=False, edgecolor=INK, linewidth=1, zorder=1.25)
+    if max(x2 - x1, y2 - y1) <= MAX_LATTICE:
+        style: dict[str, Any] = {"color": LATTICE, "linewidth": 0.5, "zorder": 1.1}
+        axes.vlines(np.arange(x1, x2 + 1) + half, y1 - half, y2 + half, **style)
+        axes.hlines(np.arange(y1, y2 + 1) + half, x1 - half, x2 + half, **style)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0, labelsize=8, labelcolor=OBSTACLE)
+    axes.ticklabel_format(style="plain", useOffset=False)
+    for axis, low, high in ((axes.xaxis, x1, x2), (axes.yaxis, y1, y2)):
+        bins = max(1, round(10 * (high - low) / max(x2 - x1, y2 - y1, 1)))
+        bins = min(bins, 5) if max(-low, high) >= 10**5 else bins
+        locator = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+        ticks = [
+            tick for tick in locator.tick_values(low, max(high, low + 1)) if low <= tick <= high
+        ]
+        axis.set_ticks(ticks)
+
+
+def _shapes(axes: Axes, shapes: Sequence[Shape], colour: str, unit: float, **style: Any) -> None:
+    """Draw many shapes with few artists."""
+    style["rasterized"] = len(shapes) > MAX_VECTOR_SHAPES
+    areas, lines = outlines.split(shapes)
+    for first in range(0, len(areas), BATCH):
+        union = outlines.union(areas[first : first + BATCH])
+        patch = PathPatch(union, facecolor=colour, linewidth=0, **style)
+        axes.add_artist(patch)  # add_patch would measure every segment
+    style["alpha"] = None
+    width = 2.2 if colour == OBSTACLE else 4.5
+    if lines:
+        parts = [line[i : i + BATCH + 1] for line in lines for i in range(0, len(line), BATCH)]
+        strokes = LineCollection(
+            parts, colors=colour, linewidths=width, capstyle="round", joinstyle="round", **style
+        )
+        axes.add_collection(strokes, autolim=False)
+    # A point, or a target too small to see at this scale, is shown as a dot.
+    small = lines if colour == OBSTACLE else lines + areas
+    if dots := [outline[0] for outline in small if np.ptp(outline, axis=0).max() * unit < 3]:
+        axes.plot(*np.transpose(dots), "s", color=colour, markersize=1.6 * width, mew=0, **style)
+
+
+def _finish_arrows(axes: Axes, finish: Sequence[Shape], unit: float) -> None:
+    for arrow in ARROWS:
+        blocks = [shape for shape in finish if isinstance(shape, Cells) and shape.arrow == arrow]
+        step = max(1, round(6 / unit))
+        points = [
+            (x, y)
+            for block in blocks[:MAX_ARROWS]
+            for x in range(block.x1, block.x2 + 1, max(step, (block.x2 - block.x1) // 20))
+            for y in range(block.y1, block.y2 + 1, max(step, (block.y2 - block.y1) // 20))
+        ]
+        if points:
+            size = np.clip(0.55 * unit, 3, 12)
+            axes.plot(*np.transpose(points), arrow, color=INK, markersize=size, mew=0, zorder=1.5)
+
+
+def _checkpoint_numbers(axes: Axes, course: Course) -> None:
+    badge = {"boxstyle": "circle,pad=0.22", "facecolor": "white", "edgecolor": CHECKPOINT}
+    for number, shape in enumerate(course.checkpoints, start=1):
+        _label(axes, str(number), outlines.anchor(shape), color=INK, bbox=badge, zorder=1.6)
+
+
+def _gate(axes: Axes, course: Course, unit: float) -> None:
+    if not course.lap:
+        return
+    a, b = np.array(course.lap.gate, dtype=float)
+    axes.plot(*np.transpose([a, b]), color=FINISH, linewidth=4, solid_capstyle="butt", zorder=1.4)
+    ahead = np.array([a[1] - b[1], b[0] - a[0]]) / dist(a, b) * 16 / unit  # to the left of a to b
+    tails = np.array([a + share * (b - a) for share in (0.2, 0.8)])
+    _arrows(axes, tails, np.array([ahead, ahead]), FINISH, width=1.8, zorder=1.4)
+
+
+def _moves(axes: Axes, path: Sequence[Point], unit: float) -> None:
+    points = np.array(path, dtype=float)
+    steps = np.diff(points, axis=0)
+    width = float(np.clip(0.12 * unit, 1.1, 1.7))
+    axes.plot(*points.T, "o-", color=PATH, linewidth=0.7 * width, ms=2 * width, mew=0, zorder=2.2)
+    long = np.hypot(*steps.T) * unit > 6  # a shorter move has no room for a head
+    if long.any():
+        _arrows(axes, points[:-1][long], steps[long], PATH, width=width, zorder=2.2)
+
+
+def _arrows(axes: Axes, tails: Any, steps: Any, colour: str, width: float, zorder: float) -> None:
+    style: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "inches"}
+    style |= {"headwidth": 4.2, "headlength": 5, "headaxislength": 4.4}
+    axes.quiver(*tails.T, *steps.T, color=colour, width=width / 72, zorder=zorder, **style)
+
+
+def _move_numbers(axes: Axes, course: Course, path: Sequence[Point], unit: float) -> None:
+    lines = [course.lap.gate] if course.lap else outlines.split(course.finish[:20])[1]
+    for text, centre in numbers.place(path, lines, unit):
+        _label(axes, text, centre, color=PATH, path_effects=HALO, zorder=3)
+
+
+def _label(axes: Axes, text: str, place: Any, **style: Any) -> None:
+    x, y = place
+    axes.text(x, y, text, size=8, weight="bold", ha="center", va="center_baseline", **style)

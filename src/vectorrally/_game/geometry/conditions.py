@@ -1,0 +1,92 @@
+"""Pieces that a move meets only in a certain way: by landing, at a speed, or in a direction."""
+
+from vectorrally._game.geometry.moves import (
+    ANY_SPEED,
+    Box,
+    Move,
+    Span,
+    Truth,
+    Whole,
+    is_empty,
+    overlap,
+    within,
+)
+from vectorrally._game.geometry.pieces import Convex, Piece
+from vectorrally._game.geometry.polygons import Point, turn
+
+
+class Landing(Piece):
+    """Met by a move that ends in the piece."""
+
+    def __init__(self, piece: Piece) -> None:
+        self.piece, self.extent = piece, piece.extent
+
+    def meets(self, move: Move) -> Truth:
+        x, y = move.end
+        return self.piece.meets(Move(x, y, 0, 0))
+
+    def always(self, box: Box) -> bool:
+        return all(self.piece.meets(Move(x, y, 0, 0)) for x, y in box.ends())
+
+    def never(self, box: Box) -> bool:
+        return self.piece.never(Box(box.end_x, box.end_y, box.end_x, box.end_y))
+
+
+class AtSpeed(Piece):
+    """Met only by moves within a range of speeds: arrow cells, and a finish to stop in."""
+
+    def __init__(self, piece: Piece, vx: Span, vy: Span) -> None:
+        self.piece, self.extent, self.sides, self.speeds = (
+            piece,
+            piece.extent,
+            piece.sides,
+            (vx, vy),
+        )
+
+    def meets(self, move: Move) -> Truth:
+        met = self.piece.meets(move)
+        for speed, span in zip((move.vx, move.vy), self.speeds, strict=True):
+            met = met if span == ANY_SPEED else met & within(speed, span)
+        return met
+
+    def entry(self, move: Move) -> tuple[Whole, Whole]:
+        return self.piece.entry(move)
+
+    def surely_meets(self, move: Move) -> bool:
+        """Leaves the speed aside; `always` answers for that."""
+        return self.piece.surely_meets(move)
+
+    def always(self, box: Box) -> bool:
+        pairs = zip(box.speeds(), self.speeds, strict=True)
+        return all(overlap(has, needs) == has for has, needs in pairs) and self.piece.always(box)
+
+    def never(self, box: Box) -> bool:
+        pairs = zip(box.speeds(), self.speeds, strict=True)
+        return any(is_empty(overlap(has, needs)) for has, needs in pairs) or self.piece.never(box)
+
+
+class Gate(Piece):
+    """Met by a move that touches the gate and goes from behind it to ahead, or the reverse."""
+
+    def __init__(self, a: Point, b: Point, *, forward: bool) -> None:
+        self.a, self.b, self.forward = a, b, forward
+        self.line = Convex([(2 * a[0], 2 * a[1]), (2 * b[0], 2 * b[1])])
+        self.extent = self.line.extent
+
+    def meets(self, move: Move) -> Truth:
+        return self._before((move.x, move.y)) & self._after(move.end) & self.line.meets(move)
+
+    def always(self, box: Box) -> bool:
+        crosses = all(map(self._before, box.starts())) and all(map(self._after, box.ends()))
+        return crosses and self.line.always(box)
+
+    def never(self, box: Box) -> bool:
+        stays = all(map(self._after, box.starts())) or all(map(self._before, box.ends()))
+        return stays or self.line.never(box)
+
+    def _before(self, point: Point) -> Truth:
+        side = turn(self.a, self.b, point)
+        return side < 0 if self.forward else side >= 0
+
+    def _after(self, point: Point) -> Truth:
+        return self._before(point) ^ True

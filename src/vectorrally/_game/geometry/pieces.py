@@ -1,0 +1,212 @@
+"""Convex pieces of the plane, and whether a move meets one: exact, by cross-multiplying.
+
+A piece also speaks for a whole box of moves. Both answers are sound, and may be "cannot tell":
+
+`always`: from a fixed point, the points hidden behind a convex set form a convex set. So if the
+16 corner moves of a box meet the piece, all its moves do.
+
+`never`: the moves of a box fill the convex hull of its two ranges, so they all miss the piece
+when a line separates it from both. (That the 16 corner moves miss it would prove nothing.)
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from math import gcd
+
+from vectorrally._game.geometry.moves import Box, Move, Truth, Whole, larger, no, pick, smaller
+from vectorrally._game.geometry.polygons import Point, edges
+
+Side = tuple[int, int, int]  # the half-plane a·x + b·y ≤ c
+Extent = tuple[int, int, int, int]
+
+
+class Piece(ABC):
+    extent: Extent  # whole x1, y1, x2, y2; a move whose own extent is apart from it misses
+    sides: Sequence[Side] = ()  # half-planes that hold every point where a move can meet it
+
+    @abstractmethod
+    def meets(self, move: Move) -> Truth: ...
+
+    def entry(self, move: Move) -> tuple[Whole, Whole]:
+        """How far along a move that meets the piece it first does, as a fraction."""
+        part, whole = 0, 1
+        for a, b, c in self.sides:
+            gap, closing = a * move.x + b * move.y - c, -(a * move.vx + b * move.vy)
+            later = (closing > 0) & (gap * whole > part * closing)
+            part, whole = pick(later, gap, part), pick(later, closing, whole)
+        return part, whole
+
+    def surely_meets(self, move: Move) -> bool:
+        """Whether the move meets a fixed convex set, all moves through which meet the piece."""
+        return bool(self.meets(move))
+
+    def always(self, box: Box) -> bool:
+        return all(self.surely_meets(move) for move in box.corner_moves())
+
+    def never(self, box: Box) -> bool:
+        return False
+
+
+class Convex(Piece):
+    """A convex polygon, a segment or a point: closed, or only its inside.
+
+    Corners are anticlockwise and in half units, since grid cells end halfway between points.
+    """
+
+    def __init__(self, corners: Sequence[Point], *, closed: bool = True) -> None:
+        self.corners = list(dict.fromkeys(corners))
+        self.closed = closed
+        xs, ys = zip(*corners, strict=True)
+        self.extent = min(xs) // 2, min(ys) // 2, -(-max(xs) // 2), -(-max(ys) // 2)
+        normals = [(1, 0), (-1, 0), (0, 1), (0, -1)]
+        for (x1, y1), (x2, y2) in edges(self.corners):
+            if x1 != x2 and y1 != y2:
+                common = gcd(x2 - x1, y2 - y1)
+                normals.append(((y2 - y1) // common, (x1 - x2) // common))
+        self.sides = [(2 * a, 2 * b, self._reach(a, b)) for a, b in dict.fromkeys(normals)]
+
+    @classmethod
+    def rectangle(cls, x1: int, y1: int, x2: int, y2: int, *, closed: bool = True) -> "Convex":
+        return cls([(x1, y1), (x2, y1), (x2, y2), (x1, y2)], closed=closed)
+
+    @property
+    def is_upright(self) -> bool:
+        """Whether it is a rectangle with sides along the axes, flat ones included."""
+        return len(self.sides) == 4
+
+    def meets(self, move: Move) -> Truth:
+        """They meet unless a side of the piece, or the line of the move, separates them."""
+        x, y, vx, vy, part, whole = move
+        clear = int(self.closed)
+        apart = False
+        for a, b, c in self.sides:
+            start = a * x + b * y - c
+            end = start * whole + (a * vx + b * vy) * part
+            apart = apart | ((start >= clear) & (end >= clear))
+            if apart is True:
+                return False
+        all_left = all_right = (vx != 0) | (vy != 0)
+        line = 2 * (vx * y - vy * x)
+        for corner_x, corner_y in self.corners:
+            side = vx * corner_y - vy * corner_x - line
+            all_left, all_right = all_left & (side >= clear), all_right & (side <= -clear)
+        return no(apart | all_left | all_right)
+
+    def never(self, box: Box) -> bool:
+        points = box.starts() + box.ends()
+        return any(all(a * x + b * y > c for x, y in points) for a, b, c in self.sides) or any(
+            self._reach(a, b) < 2 * min(a * x + b * y for x, y in points)
+            for a, b in _hull_normals(box)
+        )
+
+    def _reach(self, a: int, b: int) -> int:
+        return max(a * x + b * y for x, y in self.corners)
+
+
+class Round(Piece):
+    """A disc: closed, or only its inside."""
+
+    def __init__(self, x: int, y: int, radius: int, *, closed: bool = True) -> None:
+        self.x, self.y, self.radius, self.closed = x, y, radius, closed
+        self.extent = x1, y1, x2, y2 = x - radius, y - radius, x + radius, y + radius
+        self.sides = [(1, 0, x2), (-1, 0, -x1), (0, 1, y2), (0, -1, -y1)]
+
+    def meets(self, move: Move) -> Truth:
+        """The move's nearest point to the centre is one of its ends, or abreast of it."""
+        x, y, vx, vy, part, whole = move
+        dx, dy, square, clear = self.x - x, self.y - y, self.radius**2, int(self.closed)
+        end_dx, end_dy = dx * whole - vx * part, dy * whole - vy * part
+        across = vx * dy - vy * dx
+        abreast = (vx * dx + vy * dy > 0) & (vx * end_dx + vy * end_dy < 0)
+        return (
+            (dx * dx + dy * dy < square + clear)
+            | (end_dx * end_dx + end_dy * end_dy < square * whole * whole + clear)
+            | (abreast & (across * across < square * (vx * vx + vy * vy) + clear))
+        )
+
+    def never(self, box: Box) -> bool:
+        points = [(x - self.x, y - self.y) for x, y in box.starts() + box.ends()]
+        for a, b in (*_hull_normals(box), *points):
+            gap = min(a * x + b * y for x, y in points)
+            if gap > 0 and gap * gap > self.radius**2 * (a * a + b * b):
+                return True
+        return False
+
+
+class Seam(Piece):
+    """Closes the line between two parts of a polygon, of which only the insides count.
+
+    A move that crosses the line enters a part, so only moves along it are left to catch.
+    """
+
+    def __init__(self, a: Point, b: Point) -> None:
+        self.a, self.b = a, b
+        self.extent = min(a[0], b[0]), min(a[1], b[1]), max(a[0], b[0]), max(a[1], b[1])
+
+    def meets(self, move: Move) -> Truth:
+        dx, dy = self.b[0] - self.a[0], self.b[1] - self.a[1]
+        x, y, length = move.x - self.a[0], move.y - self.a[1], dx * dx + dy * dy
+        start = dx * x + dy * y
+        end = start * move.whole + (dx * move.vx + dy * move.vy) * move.part
+        in_line = (dx * y == dy * x) & (dx * move.vy == dy * move.vx)
+        return (
+            in_line & ((start > 0) | (end > 0)) & ((start < length) | (end < length * move.whole))
+        )
+
+
+class Raster(Piece):
+    """A block of cells under `rounded`: a move visits the cells p + floor(i·v/n + 1/2).
+
+    Those samples fall on whole columns (or rows), less than a cell apart. So the block acts as an
+    octagon, its centres grown by a diamond of radius 1/2: a move that enters the octagon has a
+    sample in the block, at most one sample later, and any sample in the block is in the closed
+    octagon. Only moves that graze the octagon need the exact test.
+    """
+
+    def __init__(self, x1: int, y1: int, x2: int, y2: int) -> None:
+        self.extent = x1, y1, x2, y2
+        left, low, right, high = 2 * x1, 2 * y1, 2 * x2, 2 * y2
+        octagon = [
+            *[(left, low - 1), (right, low - 1), (right + 1, low), (right + 1, high)],
+            *[(right, high + 1), (left, high + 1), (left - 1, high), (left - 1, low)],
+        ]
+        self.inner, self.outer = Convex(octagon, closed=False), Convex(octagon)
+        self.sides = self.outer.sides
+
+    def meets(self, move: Move) -> Truth:
+        first, last, samples = self._samples(move)
+        return (first <= last) & (first * move.whole <= samples * move.part)
+
+    def entry(self, move: Move) -> tuple[Whole, Whole]:
+        first, _, samples = self._samples(move)
+        return first, samples
+
+    def surely_meets(self, move: Move) -> bool:
+        return bool(self.inner.meets(move))
+
+    def never(self, box: Box) -> bool:
+        return self.outer.never(box)
+
+    def _samples(self, move: Move) -> tuple[Whole, Whole, Whole]:
+        """The first and last i whose cell is in the block, and n."""
+        x1, y1, x2, y2 = self.extent
+        n = larger(larger(abs(move.vx), abs(move.vy)), 1)
+        first, last = 0, n
+        for start, speed, low, high in (move.x, move.vx, x1, x2), (move.y, move.vy, y1, y2):
+            # The cell is in range when least ≤ 2·i·speed ≤ most.
+            least, most = n * (2 * (low - start) - 1), n * (2 * (high - start) + 1) - 1
+            least, most = pick(speed < 0, -most, least), pick(speed < 0, -least, most)
+            stride = larger(2 * abs(speed), 1)
+            at_rest = pick((least <= 0) & (most >= 0), n, -1)
+            first = larger(first, -(-least // stride))
+            last = smaller(last, pick(speed == 0, at_rest, most // stride))
+        return first, last, n
+
+
+def _hull_normals(box: Box) -> Iterator[Point]:
+    """Normals of every edge that the convex hull of the box's two ranges can have."""
+    yield from ((1, 0), (-1, 0), (0, 1), (0, -1))
+    for x, end_x in zip(box.x, box.end_x, strict=True):
+        for y, end_y in zip(box.y, box.end_y, strict=True):
+            yield end_y - y, x - end_x
+            yield y - end_y, end_x - x

@@ -1,0 +1,49 @@
+"""Things that the rules allow but that a user probably did not intend."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from vectorrally._game.geometry.moves import Move
+from vectorrally._game.geometry.pieces import Convex
+from vectorrally._game.geometry.polygons import Point, edges, turn
+from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import Path
+
+
+def cautions(referee: Referee, path: Path | None) -> Iterator[str]:
+    course = referee.course
+    if course.lap and (start := next((s for s in course.start if _behind_gate(referee, s)), None)):
+        yield f"the start {start} lies just behind the gate, so crossing it at once counts as a lap"
+    if path and course.rules.contact == "enter" and not course.on_grid:
+        for number, (a, b) in enumerate(pairwise(path), start=1):
+            if a != b and _in_seam(referee, a, b):
+                yield (
+                    f"move {number}, {a} to {b}, runs along a seam between two obstacles, or an "
+                    "obstacle and the bounds, which contact = enter leaves open"
+                )
+                return
+
+
+def _behind_gate(referee: Referee, start: Point) -> bool:
+    """Whether the first move, or a step to a neighbouring point, can cross the gate forwards."""
+    step, (vx, vy) = referee.rules.max_acceleration, referee.course.start_speed
+    changes = {-step, -1, 0, 1, step}
+    moves = (Move(*start, vx + ax, vy + ay) for ax in changes for ay in changes)
+    return any(referee.forward.meets(move) and referee.is_legal(move) for move in moves)
+
+
+def _in_seam(referee: Referee, a: Point, b: Point) -> bool:
+    """Whether some stretch of the move has something solid on both sides."""
+    move = Move.between(a, b)
+    a, b = (2 * a[0], 2 * a[1]), (2 * b[0], 2 * b[1])  # in half units, as corners are
+    # Solids are anticlockwise, so edges that run opposite ways have them on opposite sides.
+    stretches: dict[bool, list[tuple[Point, Point]]] = {True: [], False: []}
+    for piece in referee.blockers.candidates(move):
+        for c, d in edges(piece.corners) if isinstance(piece, Convex) else ():
+            if turn(a, b, c) == turn(a, b, d) == 0:
+                stretches[c < d].append((max(min(a, b), min(c, d)), min(max(a, b), max(c, d))))
+    return any(
+        max(one[0], other[0]) < min(one[1], other[1])
+        for one in stretches[True]
+        for other in stretches[False]
+    )

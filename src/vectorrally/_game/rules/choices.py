@@ -1,0 +1,90 @@
+"""The choices of rule that a course can make."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from vectorrally._errors import InputError
+from vectorrally._fields import at, choice, items, table, whole
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.geometry.shapes import MAX_COORDINATE, read_point
+
+MAX_ACCELERATION = 1_000
+MAX_LAPS = 100
+CHOICES = {
+    "contact": ("touch", "enter", "land", "rounded"),
+    "finish": ("stop", "land", "pass", "cross"),
+    "acceleration": ("square", "diamond", "disc"),
+    "checkpoints": ("ordered", "any"),
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The rules in force. `finish` is None on a course that is raced in laps."""
+
+    contact: str = "touch"
+    finish: str | None = "stop"
+    acceleration: str = "square"
+    max_acceleration: int = 1
+    max_speed: int | None = None
+    checkpoints: str = "ordered"
+
+    def allows_acceleration(self, ax: int, ay: int) -> bool:
+        if self.acceleration == "square":
+            return max(abs(ax), abs(ay)) <= self.max_acceleration
+        if self.acceleration == "diamond":
+            return abs(ax) + abs(ay) <= self.max_acceleration
+        return ax * ax + ay * ay <= self.max_acceleration**2
+
+    def sideways_limits(self) -> list[int]:
+        """For each |ax| from 0 up, the largest |ay| that goes with it."""
+        limits, ay = [], self.max_acceleration
+        for ax in range(self.max_acceleration + 1):
+            while not self.allows_acceleration(ax, ay):
+                ay -= 1
+            limits.append(ay)
+        return limits
+
+    def to_data(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} = {value}" for name, value in self.to_data().items())
+
+
+RULE_NAMES = tuple(field.name for field in fields(Rules))
+
+
+@dataclass(frozen=True)
+class Lap:
+    gate: tuple[Point, Point]
+    count: int = 1
+
+    def to_data(self) -> dict[str, Any]:
+        return {"gate": [list(end) for end in self.gate], "count": self.count}
+
+
+def read_rules(value: Any, *, in_laps: bool) -> Rules:
+    entries = table(value.to_data() if isinstance(value, Rules) else value, RULE_NAMES)
+    chosen: dict[str, Any] = {}
+    for name, entry in entries.items():
+        with at(name):
+            if name in CHOICES and entry is not None:
+                chosen[name] = choice(entry, CHOICES[name])
+            elif name == "max_acceleration":
+                chosen[name] = whole(entry, 1, MAX_ACCELERATION)
+            elif entry is not None and str(entry).lower() != "none":
+                chosen[name] = whole(entry, 1, MAX_COORDINATE)
+    if in_laps and "finish" in chosen:
+        raise InputError("finish: a race in laps ends at its gate, and takes no finish rule")
+    return Rules(**chosen, finish=None) if in_laps else Rules(**chosen)
+
+
+def read_lap(value: Any) -> Lap:
+    entries = table(value.to_data() if isinstance(value, Lap) else value, ("gate", "count"))
+    with at("gate"):
+        ends = [read_point(end) for end in items(entries.get("gate", ()), 2)]
+        if len(ends) != 2 or ends[0] == ends[1]:
+            raise InputError("expected two different points, [[x, y], [x, y]]")
+    with at("count"):
+        return Lap((ends[0], ends[1]), whole(entries.get("count", 1), 1, MAX_LAPS))

@@ -1,0 +1,103 @@
+"""What each shape of a course means under its rules, as convex pieces."""
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from vectorrally._game.geometry.conditions import AtSpeed, Landing
+from vectorrally._game.geometry.moves import ANY_SPEED, FAR, Span
+from vectorrally._game.geometry.pieces import Convex, Piece, Raster, Round, Seam
+from vectorrally._game.geometry.polygons import convex_parts
+from vectorrally._game.geometry.shapes import (
+    ARROWS,
+    MAX_COORDINATE,
+    Cells,
+    Disc,
+    Polygon,
+    Rectangle,
+    Shape,
+)
+
+if TYPE_CHECKING:
+    from vectorrally._game.rules.course import Course
+
+
+def obstacle_pieces(course: "Course") -> dict[Piece, Shape]:
+    """Everything that a legal move may not meet, with the shape that each piece came from."""
+    contact = course.rules.contact
+    sources: dict[Piece, Shape] = {}
+    for shape in (*course.obstacles, *filter(_arrow, course.finish)):
+        for piece in pieces_of(shape, contact):
+            obstacle = Landing(piece) if contact == "land" else piece
+            sources[_with_arrow(obstacle, shape, along=False)] = shape
+    return sources
+
+
+def finish_pieces(course: "Course") -> list[Piece]:
+    pieces: list[Piece] = []
+    for shape in course.finish:
+        for piece in target_pieces(course, shape):
+            if course.rules.finish in ("stop", "land"):
+                piece = Landing(piece)
+            if course.rules.finish == "stop":
+                piece = AtSpeed(piece, (0, 0), (0, 0))
+            pieces.append(_with_arrow(piece, shape, along=True))
+    return pieces
+
+
+def target_pieces(course: "Course", shape: Shape) -> list[Piece]:
+    """A finish or a checkpoint, which is closed whatever the contact rule."""
+    return pieces_of(shape, "rounded" if course.rules.contact == "rounded" else "touch")
+
+
+def outside_pieces(course: "Course") -> list[Piece]:
+    """What lies beyond the bounds. It matters only to a move that may end there."""
+    x1, y1, x2, y2 = course.bounds.to_data()
+    gap, far = int(course.on_grid), 8 * MAX_COORDINATE
+    strips = [
+        (-far, -far, x1 - gap, far),
+        (x2 + gap, -far, far, far),
+        (-far, -far, far, y1 - gap),
+        (-far, y2 + gap, far, far),
+    ]
+    # Outside a grid is wall like any other; the bounds of other courses can be touched.
+    solid = course.on_grid and course.rules.contact != "land"
+    contact = course.rules.contact if solid else "enter"
+    kind = Cells if course.on_grid else Rectangle
+    return [piece for strip in strips for piece in pieces_of(kind(*strip), contact)]
+
+
+def pieces_of(shape: Shape, contact: str) -> list[Piece]:
+    closed = contact != "enter"
+    if isinstance(shape, Cells):
+        x1, y1, x2, y2 = shape.x1, shape.y1, shape.x2, shape.y2
+        if contact == "rounded":
+            return [Raster(x1, y1, x2, y2)]
+        return [Convex.rectangle(2 * x1 - 1, 2 * y1 - 1, 2 * x2 + 1, 2 * y2 + 1, closed=closed)]
+    if isinstance(shape, Rectangle):
+        return [Convex.rectangle(*(2 * n for n in shape.to_data()), closed=closed)]
+    if isinstance(shape, Disc):
+        return [Round(shape.x, shape.y, shape.radius, closed=closed)]
+    if isinstance(shape, Polygon):
+        parts, seams = convex_parts(shape.points)
+        solids = [Convex([(2 * x, 2 * y) for x, y in part], closed=closed) for part in parts]
+        return [*solids, *(Seam(a, b) for a, b in seams if not closed)]
+    points = [(2 * x, 2 * y) for x, y in shape.points]
+    return [Convex(ends) for ends in pairwise(points)] or [Convex(points)]
+
+
+def _arrow(shape: Shape) -> str | None:
+    return shape.arrow if isinstance(shape, Cells) else None
+
+
+def _with_arrow(piece: Piece, shape: Shape, *, along: bool) -> Piece:
+    """An arrow cell is finish for moves along its arrow, and wall for the others."""
+    arrow = _arrow(shape)
+    if arrow is None:
+        return piece
+    spans: dict[int, Span] = {
+        0: ANY_SPEED,
+        1: (1, FAR) if along else (-FAR, 0),
+        -1: (-FAR, -1) if along else (0, FAR),
+    }
+    dx, dy = ARROWS[arrow]
+    return AtSpeed(piece, spans[dx], spans[dy])

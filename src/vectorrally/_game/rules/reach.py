@@ -1,0 +1,62 @@
+"""How far and how fast the car can be, from the rules of motion and the bounds alone."""
+
+from typing import NamedTuple
+
+from vectorrally._game.geometry.moves import Span, overlap
+from vectorrally._game.rules.course import Course
+
+
+class AxisReach(NamedTuple):
+    position: Span
+    speed: Span
+
+
+def bounds_of(course: Course, axis: int) -> Span:
+    corners = course.bounds.to_data()
+    return corners[axis], corners[axis + 2]
+
+
+def top_speed(course: Course, axis: int) -> int:
+    """No move of a race is faster than this along the axis.
+
+    A move at speed v follows moves at v − a, v − 2a, ... or faster, back to the start speed, and
+    all of them must fit within the bounds. A move through a `cross` finish need not.
+    """
+    rules, (low, high) = course.rules, bounds_of(course, axis)
+    step, given = rules.max_acceleration, abs(course.start_speed[axis])
+
+    def run_up(speed: int) -> int:
+        moves = max(1, -(-(speed - given) // step))
+        return moves * speed - step * moves * (moves - 1) // 2
+
+    fits, too_fast = 0, high - low + 1
+    while fits + 1 < too_fast:
+        middle = (fits + too_fast) // 2
+        fits, too_fast = (middle, too_fast) if run_up(middle) <= high - low else (fits, middle)
+    top = max(fits, given) + step if rules.finish == "cross" else fits
+    return min(top, rules.max_speed or top)
+
+
+def end_span(course: Course, axis: int) -> Span:
+    """Where any move of a race can end."""
+    low, high = bounds_of(course, axis)
+    overshoot = top_speed(course, axis) if course.rules.finish == "cross" else 0
+    return low - overshoot, high + overshoot
+
+
+class Reach:
+    """The ranges of one axis after each number of moves. An empty one means the car is doomed."""
+
+    def __init__(self, course: Course, axis: int) -> None:
+        starts, speed = [point[axis] for point in course.start], course.start_speed[axis]
+        self.step, self.top = course.rules.max_acceleration, top_speed(course, axis)
+        self.ends = end_span(course, axis)
+        self.known = [AxisReach((min(starts), max(starts)), (speed, speed))]
+
+    def after(self, moves: int) -> AxisReach:
+        while len(self.known) <= moves:
+            (left, right), (slowest, fastest) = self.known[-1]
+            speed = overlap((slowest - self.step, fastest + self.step), (-self.top, self.top))
+            position = overlap((left + speed[0], right + speed[1]), self.ends)
+            self.known.append(AxisReach(position, speed))
+        return self.known[moves]

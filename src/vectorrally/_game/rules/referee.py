@@ -1,0 +1,98 @@
+"""The rules of a move, stated once and with no solver. Every engine answers to them."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from vectorrally._game.geometry.conditions import Gate
+from vectorrally._game.geometry.moves import Move, Truth, Whole, no, within
+from vectorrally._game.geometry.pieces import Piece
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.geometry.regions import Region
+from vectorrally._game.rules import layout
+
+if TYPE_CHECKING:
+    from vectorrally._game.rules.course import Course
+
+
+class Progress(NamedTuple):
+    collected: Whole = 0  # one bit for each checkpoint
+    laps: Whole = 0
+
+
+class Referee:
+    """`region` says how a union of pieces is tested: on one move, an array of them, or terms."""
+
+    def __init__(
+        self, course: "Course", region: Callable[[Sequence[Piece]], Region] = Region
+    ) -> None:
+        self.course, self.rules = course, course.rules
+        self.may_overshoot = course.rules.finish == "cross"
+        self.sources = layout.obstacle_pieces(course)
+        self.obstacles = region(list(self.sources))
+        self.finish = region(layout.finish_pieces(course))
+        self.checkpoints = [region(layout.target_pieces(course, s)) for s in course.checkpoints]
+        self.all_collected = (1 << len(course.checkpoints)) - 1
+        self.forward, self.backward = (
+            region([Gate(*course.lap.gate, forward=way)] if course.lap else [])
+            for way in (True, False)
+        )
+        # What can stop a move on its way to a `cross` finish.
+        solid = [] if self.rules.contact == "land" else self.obstacles.pieces
+        self.blockers = region([*solid, *layout.outside_pieces(course)])
+
+    def in_bounds(self, x: Whole, y: Whole) -> Truth:
+        bounds = self.course.bounds
+        return within(x, (bounds.x1, bounds.x2)) & within(y, (bounds.y1, bounds.y2))
+
+    def is_legal(self, move: Move) -> Truth:
+        """Whether the move stays in bounds and clear of obstacles."""
+        return self.in_bounds(*move.end) & no(self.obstacles.meets(move))
+
+    def up_to_finish(self, move: Move) -> Move:
+        return move.until(*self.finish.entry(move))
+
+    def reaches_finish(self, move: Move) -> Truth:
+        """Whether the move is at the finish as its rule asks, checkpoints aside."""
+        touches = self.finish.meets(move)
+        if not self.may_overshoot or touches is False:
+            return touches
+        return touches & no(self.blockers.meets(self.up_to_finish(move)))
+
+    def collect(self, collected: Whole, move: Move) -> Whole:
+        due = True
+        for index, checkpoint in enumerate(self.checkpoints):
+            collected = collected | (due & checkpoint.meets(move)) * (1 << index)
+            if self.rules.checkpoints == "ordered":
+                due = (collected >> index) & 1 == 1
+        return collected
+
+    def begin(self, start: Point) -> tuple[Progress, bool]:
+        """The progress made by standing on a start, and whether that already wins."""
+        standing = Move(*start, 0, 0)
+        collected = self.collect(0, standing)
+        stopped = self.rules.finish != "stop" or self.course.start_speed == (0, 0)
+        won = stopped and collected == self.all_collected and self.finish.meets(standing)
+        return Progress(collected), bool(won)
+
+    def winning_starts(self) -> list[Point]:
+        """The starts on which the race is won with no move."""
+        return [start for start in self.course.start if self.begin(start)[1]]
+
+    def advance(self, progress: Progress, move: Move) -> tuple[Progress, Truth]:
+        """The progress after a move, and whether the car may carry on from there."""
+        legal, laps = self.is_legal(move), progress.laps
+        if self.course.lap:
+            laps = laps + 1 * self.forward.meets(move) - 1 * self.backward.meets(move)
+            legal = legal & (abs(laps) <= self.course.lap.count + 1)
+        return Progress(self.collect(progress.collected, move), laps), legal
+
+    def wins(self, progress: Progress, move: Move) -> Truth:
+        """Whether this move ends the race, given the progress before it."""
+        if self.may_overshoot:
+            arrives, counted = self.reaches_finish(move), self.up_to_finish(move)
+        elif self.course.lap:
+            last_lap = progress.laps == self.course.lap.count - 1
+            arrives, counted = last_lap & self.forward.meets(move) & self.is_legal(move), move
+        else:
+            arrives, counted = self.reaches_finish(move) & self.is_legal(move), move
+        return arrives & (self.collect(progress.collected, counted) == self.all_collected)

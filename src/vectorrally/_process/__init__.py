@@ -1,0 +1,1 @@
+"""Running work in child processes, under limits that the parent enforces."""

@@ -1,0 +1,1 @@
+"""What `verify` trusts, beside the rules."""

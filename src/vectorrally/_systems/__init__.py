@@ -1,0 +1,1 @@
+"""Checking a transition system that is no race: a city's, or a user's own."""

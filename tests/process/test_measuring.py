@@ -1,0 +1,25 @@
+import sys
+
+import psutil
+
+from support.benching import is_gone, until
+from vectorrally._process.measuring import measure
+
+HOG = "import time; block = b'x' * (150 << 20); time.sleep(600)"
+
+
+def test_output_and_exit_code():
+    done = measure(["sh", "-c", "echo out; echo first >&2; echo last >&2; exit 7"])
+    assert (done.output, done.limit, done.complaint) == ("out\n", None, "exit code 7: last")
+
+
+def test_memory_is_summed_over_descendants():
+    done = measure(["sh", "-c", '"$0" -c "$1" & "$0" -c "$1"', sys.executable, HOG], memory_mb=250)
+    assert done.limit == "memout"
+    assert done.peak_mb > 250
+
+
+def test_a_timeout_ends_programs_that_ignore_requests():
+    done = measure(["sh", "-c", "trap '' TERM; sleep 600 & echo $!; wait"], timeout=0.5)
+    assert done.limit == "timeout"
+    until(lambda: not psutil.pid_exists(pid := int(done.output)) or is_gone(psutil.Process(pid)))
