@@ -20,13 +20,17 @@ def blocks(page):
 
 
 def run_console(block, folder):
-    """Runs each command. Lines shown under one must be in its output; `...` stands for a gap."""
+    """Runs each command. It must exit with 0, or with N if it ends in the comment `# exits N`.
+
+    Lines shown under a command must be in its output; `...` stands for a gap.
+    """
     for command, shown in re.findall(
         r"^\$ vectorrally(.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE
     ):
         line = shlex.join(COMMAND) + command
         done = subprocess.run(line, shell=True, cwd=folder, capture_output=True, text=True)
-        assert done.returncode in (0, 1, 3), f"{command}\n{done.stderr}"
+        stated = re.search(r"# exits (\d+)", command)
+        assert done.returncode == (int(stated[1]) if stated else 0), f"{command}\n{done.stderr}"
         for expected in shown.splitlines():
             assert expected.strip(" .") in done.stdout + done.stderr, command
 

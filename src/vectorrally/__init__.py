@@ -4,20 +4,20 @@ The names in `__all__` are public, as are those of `vectorrally.core`, `vectorra
 `vectorrally.lab`. Modules whose names begin with an underscore may change in any release.
 """
 
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from vectorrally._errors import InputError, InternalError
-from vectorrally._game.formats import load
-from vectorrally._game.rules.course import Course
-from vectorrally._lab.encode import encode
-from vectorrally._questions.check import Checked, check
-from vectorrally._questions.count import Count, count
-from vectorrally._results.result import Result
-from vectorrally._solve.solve import solve
 from vectorrally._version import __version__
 
 if TYPE_CHECKING:
+    from vectorrally._game.public import Course, load
+    from vectorrally._lab.encode import encode
     from vectorrally._proofs.check.verify import Verdict, verify
+    from vectorrally._questions.check import Checked, check
+    from vectorrally._questions.count import Count, count
+    from vectorrally._results.result import Result
+    from vectorrally._solve.solve import solve
 
 __all__ = [
     "Checked",
@@ -36,10 +36,25 @@ __all__ = [
     "verify",
 ]
 
+# Each module is imported on first use, so that no command loads the code of another.
+_HOMES = {
+    "_game.public": ("Course", "load"),
+    "_lab.encode": ("encode",),
+    "_proofs.check.verify": ("Verdict", "verify"),
+    "_questions.check": ("Checked", "check"),
+    "_questions.count": ("Count", "count"),
+    "_results.result": ("Result",),
+    "_solve.solve": ("solve",),
+}
 
-def __getattr__(name: str) -> Any:
-    if name not in ("Verdict", "verify"):
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"vectorrally.{module}"), name)
         raise AttributeError(f"module 'vectorrally' has no attribute {name!r}")
-    from vectorrally._proofs import verify  # only on use, since it would slow every start
 
-    return getattr(verify, name)
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

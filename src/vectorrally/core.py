@@ -7,14 +7,14 @@ from vectorrally._core import evaluation
 from vectorrally._core.refinement import State
 from vectorrally._core.system import Term, TransitionSystem, fresh_symbols
 from vectorrally._errors import InputError
-from vectorrally._process.race import Limits
-from vectorrally._systems.decide import Verdict, decide
+from vectorrally._process.limits import Limits
+from vectorrally._systems.decide import SystemResult, decide
 
 __all__ = ["Result", "TransitionSystem", "check", "fresh_symbols"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result(Verdict):
+class Result(SystemResult):
     """`inputs[i]` leads from `states[i]` to `states[i + 1]`. Both are empty without a run."""
 
     steps: int | None

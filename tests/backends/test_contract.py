@@ -12,7 +12,7 @@ from support.reference import shortest
 from vectorrally import InputError, load, solve
 from vectorrally._backends.backend import DIMACS, Settings
 from vectorrally._backends.table import BACKENDS, find_backend
-from vectorrally._core.checker import GaveUpError
+from vectorrally._failures import GaveUpError
 
 PROGRAMS = {"z3-program": "z3 {file}", "cadical-program": "cadical {file}"}
 SMT = [name for name, backend in BACKENDS.items() if DIMACS not in backend.logics] + ["z3-program"]

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from vectorrally import InputError, load, solve
-from vectorrally._core.checker import GaveUpError
-from vectorrally._process import program as process
+from vectorrally._backends import invocation
+from vectorrally._failures import GaveUpError
 
 PAPER = load("paper")
 
@@ -98,9 +98,9 @@ def test_running_out_of_memory(program):
 
 
 def test_endless_output_is_cut_off(monkeypatch):
-    monkeypatch.setattr(process, "MAX_OUTPUT_BYTES", 2**20)
+    monkeypatch.setattr(invocation, "MAX_OUTPUT_BYTES", 2**20)
     with pytest.raises(GaveUpError, match="printed over 1 MB"):
-        process.run_on(["yes"], "")
+        invocation.run_on(["yes"], "")
 
 
 @pytest.mark.parametrize(

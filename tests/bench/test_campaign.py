@@ -17,7 +17,7 @@ from support.cli import COMMAND, run
 from support.courses import CASES
 from vectorrally import check, load
 from vectorrally._bench import peer
-from vectorrally._bench.run.runs import Limits, Run
+from vectorrally._bench.run.runs import RunLimits, Trial
 from vectorrally._bench.suite.contestants import Contestant
 from vectorrally._bench.suite.entries import Entry
 
@@ -70,7 +70,7 @@ def test_the_peer_competes_where_it_can(tmp_path):
 def test_an_illegal_path_is_a_fault(tmp_path, monkeypatch):
     line = json.dumps({"seconds": 0, "path": [[0, 0], [8, 0], [8, 0]]})
     monkeypatch.setattr(peer, "command", lambda *_: ["echo", line])
-    made = Run(Entry(load("paper")), Contestant("astar", "astar"), 0, Limits(60, 1000))()
+    made = Trial(Entry(load("paper")), Contestant("astar", "astar"), 0, RunLimits(60, 1000))()
     assert made.moves is None
     assert "its path fails the replay: move 1" in made.fault
 

@@ -9,13 +9,14 @@ from pysmt.typing import BOOL, INT
 from vectorrally import InternalError
 from vectorrally._backends.backend import Settings
 from vectorrally._backends.z3_solver import Z3
-from vectorrally._core.checker import Effort, GaveUpError, Refuted, Run, Undecided
+from vectorrally._core.checker import Effort, Refuted, Run, Undecided
 from vectorrally._core.cuts import Cut, Range
 from vectorrally._core.driver import STRATEGIES, KnownBounds, Report, drive
 from vectorrally._core.outcome import Outcome
 from vectorrally._core.refinement import Refinement
 from vectorrally._core.smt import SmtRelaxation
 from vectorrally._core.system import TransitionSystem, fresh_symbols
+from vectorrally._failures import GaveUpError
 
 
 class Frog:

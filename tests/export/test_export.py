@@ -11,12 +11,13 @@ from support.cli import COMMAND, run
 from support.courses import case, mixed_course, rectangle_course
 from support.reference import shortest
 from vectorrally import InputError, load
+from vectorrally._engines.encodings.table import exported_to
 from vectorrally._export import KINDS, formula_text
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import replay
 
 PAPER = load("paper")
-PAIRS = [(to, encoding) for to, encodings in KINDS.items() for encoding in encodings]
+PAIRS = [(to, encoding) for to in KINDS for encoding in exported_to(to)]
 GENERAL = [pair for pair in PAIRS if pair[1] != "paper"]
 
 
@@ -62,7 +63,7 @@ def test_a_race_may_end_where_no_move_can_follow(to, encoding):
     assert [satisfiable(course, k, to, encoding) for k in (1, 2, 6)] == [False, True, True]
 
 
-@pytest.mark.parametrize("encoding", KINDS["dimacs"])
+@pytest.mark.parametrize("encoding", exported_to("dimacs"))
 def test_the_comments_turn_a_model_into_a_path(encoding):
     shifted = {"bounds": [-6, -6, 2, 2], "start": [[-6, -6]], "obstacles": [[-4, -6, -3, -2]]}
     course = PAPER.replace(**shifted, finish=[[1, -5, 2, -5]])

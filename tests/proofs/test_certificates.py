@@ -18,9 +18,9 @@ from vectorrally._core.checker import Effort, Refuted, Run, Unreachable
 from vectorrally._core.driver import Report
 from vectorrally._core.outcome import Outcome
 from vectorrally._process.race import Limits
-from vectorrally._proofs import certify as writer
 from vectorrally._proofs.check import folder
 from vectorrally._proofs.check.verify import verify
+from vectorrally._proofs.write import certify as writer
 from vectorrally._proofs.write.certify import certify
 
 STORED = Path(__file__).parent / "format-1"

@@ -6,13 +6,13 @@ from support import reference
 from support.courses import mixed_course
 from vectorrally._core.checker import Refuted
 from vectorrally._core.refinement import Refinement
-from vectorrally._engines.cegar.refiner import RallyJudge
-from vectorrally._proofs.check.formula import Formula
+from vectorrally._engines.cegar.refiner import RallyRefiner
+from vectorrally._proofs.check.formula import BoundFormula
 from vectorrally._proofs.write.refuting import FrozenRelaxation
 
 
 def ask(course, k):
-    judge = RallyJudge(course)
+    judge = RallyRefiner(course)
     relaxation = FrozenRelaxation(judge.facts, k)
     return Refinement(relaxation, judge).check(k), relaxation
 
@@ -28,13 +28,13 @@ def test_it_is_refuted_exactly_below_the_minimum(seed):
         assert moves <= ask(course, moves + 3)[0].steps <= moves + 3
         assert moves == 1 or isinstance(ask(course, moves - 1)[0], Refuted)
     else:
-        assert any(RallyJudge(course).referee.begin(start)[1] for start in course.start)
+        assert any(RallyRefiner(course).referee.begin(start)[1] for start in course.start)
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_its_clauses_are_well_formed_and_within_the_estimate(seed):
     _, relaxation = ask(mixed_course(seed), 5)
-    formula = Formula(relaxation.facts, 5)
+    formula = BoundFormula(relaxation.facts, 5)
     *clauses, last = formula.clauses(relaxation.cuts)
     assert last == (1,)
     assert len(clauses) <= formula.size(len(relaxation.cuts))

@@ -68,7 +68,6 @@ def test_ctrl_c_reports_the_bound_so_far():
     assert all(map(is_gone, engines))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a process on SIGIO")
 def test_engines_die_with_a_killed_parent():
     with subprocess.Popen([*COMMAND, *ENDLESS]) as process:
         engines = wait_for(lambda: busy_engines(process))
@@ -105,7 +104,7 @@ def test_the_scouts_path_comes_with_a_gap(monkeypatch):
 
 
 def test_a_small_course_starts_one_engine(monkeypatch):
-    monkeypatch.setattr("vectorrally._solve.portfolio._HEAD_START", 600)
+    monkeypatch.setattr("vectorrally._engines.explicit.rows.HEAD_START", 600)
     result = solve(load("paper"), jobs=2)
     assert {entry["engine"] for entry in result.history} == {"sweep"}
     assert (result.path_by, result.bound_by) == ("sweep", "sweep")

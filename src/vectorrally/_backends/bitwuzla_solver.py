@@ -7,9 +7,9 @@ import bitwuzla
 
 from vectorrally._backends.backend import Settings
 from vectorrally._backends.replies import read_value, read_verdict
-from vectorrally._core.checker import GaveUpError
 from vectorrally._core.refinement import Value
 from vectorrally._errors import InputError
+from vectorrally._failures import Cause, GaveUpError
 
 
 class Bitwuzla:
@@ -37,7 +37,7 @@ def _giving_up() -> Iterator[None]:
     try:
         yield
     except bitwuzla.BitwuzlaException as error:
-        raise GaveUpError(f"bitwuzla failed: {error}") from None
+        raise GaveUpError(f"bitwuzla failed: {error}", Cause.CRASH) from None
 
 
 def _options(settings: Settings) -> bitwuzla.Options:

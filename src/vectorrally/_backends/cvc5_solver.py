@@ -6,9 +6,9 @@ import cvc5
 
 from vectorrally._backends.backend import Settings
 from vectorrally._backends.replies import check_command, read_values, read_verdict, values_command
-from vectorrally._core.checker import GaveUpError
 from vectorrally._core.refinement import Value
 from vectorrally._errors import InputError
+from vectorrally._failures import Cause, GaveUpError
 
 
 class Cvc5:
@@ -37,9 +37,9 @@ class Cvc5:
             while not (command := parser.nextCommand()).isNull():
                 reply = command.invoke(self.solver, self.symbols)
                 if reply.startswith("(error"):
-                    raise GaveUpError(f"cvc5 answered {reply.splitlines()[0]}")
+                    raise GaveUpError(f"cvc5 answered {reply.splitlines()[0]}", Cause.CRASH)
         except RuntimeError as error:
-            raise GaveUpError(f"cvc5 failed: {error}") from None
+            raise GaveUpError(f"cvc5 failed: {error}", Cause.CRASH) from None
         return reply
 
 

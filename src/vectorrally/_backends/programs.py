@@ -11,9 +11,9 @@ from typing import Any
 from vectorrally._backends.backend import DIMACS, SMT_LOGICS, Backend, Settings
 from vectorrally._backends.dimacs_program import dimacs_program
 from vectorrally._backends.smt_program import SmtProgram
-from vectorrally._core.checker import GaveUpError
 from vectorrally._core.refinement import Value
 from vectorrally._errors import InputError, brief
+from vectorrally._failures import GaveUpError
 
 # Any other program may take every kind of formula, as far as we know.
 _KNOWN_LOGICS = {
@@ -76,7 +76,7 @@ class Program:
             # Whether the program can answer a trivial question tells where the fault lies.
             if not self._answers(replace(self.settings, options={})):
                 hint = f"it was given {self.kind}; {_OTHER_KIND[self.kind]}"
-                raise GaveUpError(f"{error} ({hint})") from None
+                raise GaveUpError(f"{error} ({hint})", error.failure.cause) from None
             if self.settings.options and not self._answers(self.settings):
                 raise InputError(f"the program refuses the options: {error}") from None
             raise

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from vectorrally._core.checker import GaveUpError
 from vectorrally._core.refinement import Value
 from vectorrally._errors import brief
+from vectorrally._failures import Cause, GaveUpError
 
 
 def check_command(assumptions: Sequence[str]) -> str:
@@ -18,10 +18,15 @@ def values_command(names: Sequence[str]) -> str:
     return f"(get-value ({' '.join(names)}))"
 
 
+def cause_of(reply: str) -> Cause:
+    """What a reply that is no verdict means: *unknown* is an honest one, and all else a fault."""
+    return Cause.GAVE_UP if reply.lower() in ("unknown", "s unknown") else Cause.CRASH
+
+
 def read_verdict(reply: str) -> bool:
     verdict = reply.strip()
     if verdict not in ("sat", "unsat"):
-        raise GaveUpError(f"the solver answered {brief(verdict)}")
+        raise GaveUpError(f"the solver answered {brief(verdict)}", cause_of(verdict))
     return verdict == "sat"
 
 
@@ -31,7 +36,9 @@ def read_values(reply: str, names: Sequence[str]) -> list[Value]:
         model = {name.strip("|"): term for name, term in _expression(reply)}
         return [read_value(model[name]) for name in names]
     except (ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError, RecursionError):
-        raise GaveUpError(f"the solver's model cannot be read: {brief(reply)}") from None
+        raise GaveUpError(
+            f"the solver's model cannot be read: {brief(reply)}", Cause.CRASH
+        ) from None
 
 
 def _expression(text: str) -> Any:

@@ -13,8 +13,8 @@ from vectorrally._backends.backend import Settings
 from vectorrally._backends.one_shot import Clauses, OneShot
 from vectorrally._backends.sat_options import CONFIGURABLE_CADICALS, Option, read_options
 from vectorrally._core.backends import SatSolver
-from vectorrally._core.checker import GaveUpError
 from vectorrally._errors import InputError
+from vectorrally._failures import GaveUpError
 
 # Where the prefix of a solver's C functions is not its name.
 _PREFIXES = {"glucose4": "glucose41", "glucose42": "glucose421", "gluecard4": "gluecard41"}

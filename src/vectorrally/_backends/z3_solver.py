@@ -7,9 +7,9 @@ import z3
 
 from vectorrally._backends.backend import Settings
 from vectorrally._backends.replies import check_command, read_values, read_verdict, values_command
-from vectorrally._core.checker import GaveUpError
 from vectorrally._core.refinement import Value
 from vectorrally._errors import InputError
+from vectorrally._failures import Cause, GaveUpError
 
 # Relevancy filtering only gets in the way of formulas that are mostly clauses over bounds.
 # Options are global, so each new solver also goes back to z3's default arithmetic, 6.
@@ -44,7 +44,8 @@ class Z3:
             return str(z3.Z3_eval_smtlib2_string(self.context.ref(), commands))
         except z3.Z3Exception as error:
             message = error.value.decode(errors="replace")
-            raise GaveUpError(message.splitlines()[0].removeprefix('(error "')) from None
+            complaint = message.splitlines()[0].removeprefix('(error "')
+            raise GaveUpError(complaint, Cause.CRASH) from None
 
 
 def prepare(settings: Settings) -> Callable[[], Z3]:

@@ -38,7 +38,7 @@ from vectorrally._city.model import (
     Rates,
     weight_attractive_eager,
 )
-from vectorrally._city.simulator import run_along
+from vectorrally._city.simulator import Walk, run_along
 from vectorrally._core.checker import Run
 from vectorrally._core.cuts import Cut
 from vectorrally._core.prover import add_counter
@@ -48,7 +48,7 @@ from vectorrally._errors import InputError
 
 
 class Pedestrian:
-    """The system for one query, its variables, and the judge of its runs."""
+    """The system for one query, its variables, and the refiner of its runs."""
 
     def __init__(self, city: City, query: str) -> None:
         self.city, self.query = city, query
@@ -99,7 +99,7 @@ class Pedestrian:
     def seeds(self) -> Sequence[Cut]:
         return ()
 
-    def replay(self, states: Sequence[State]) -> Run | Sequence[Cut]:
+    def replay(self, states: Sequence[State]) -> Run[Walk] | Sequence[Cut]:
         """The route and its trace. The encoding is exact, so a failure has no cut to teach."""
         delta = self.city.delta
         route = [(state["xPos"] // delta, state["yPos"] // delta) for state in states]

@@ -8,13 +8,13 @@ from pysmt.shortcuts import GE, GT, LE, LT, And, Iff, Implies, Not, Or, Real
 
 from vectorrally._city.encoding import Pedestrian, exactly
 from vectorrally._city.model import ARRIVALS, City, blocks
-from vectorrally._city.simulator import run_along
+from vectorrally._city.simulator import Walk, run_along
 from vectorrally._city.survey import Findings, Fronts, Label, Survey
 from vectorrally._core.prover import Problem
 from vectorrally._core.system import Term, fresh_symbols
 
 
-def problem_of(city: City, query: str, survey: bool, max_moves: int | None) -> Problem:
+def problem_of(city: City, query: str, survey: bool, max_moves: int | None) -> Problem[Walk]:
     with fresh_symbols():
         actor = Pedestrian(city, query)
         problem = Problem(
@@ -53,7 +53,7 @@ def _unless_capped(actor: Pedestrian, guess: Term) -> Term:
     return guess if cap is None else Or(GE(actor.w_dist, Real(cap)), guess)
 
 
-def _surveyed(problem: Problem, actor: Pedestrian, max_moves: int | None) -> Problem:
+def _surveyed(problem: Problem[Walk], actor: Pedestrian, max_moves: int | None) -> Problem[Walk]:
     found = Survey(actor.city, actor.query, actor.dist_rate).findings(max_moves)
     table = And(_table(actor, found))
     if actor.query == "distracted":

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cached_property
 from numbers import Rational
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from vectorrally._errors import InputError, brief
 from vectorrally._fields import at, format_version, items, one_line, table, whole
@@ -85,9 +85,9 @@ class City:
         vars(self)["streets"] = MappingProxyType(self._read_streets(given.get("streets", ())))
         self._check_start()
 
-    def replace(self, **changes: Any) -> "City":
+    def replace(self, **changes: Any) -> Self:
         """A variant with other keys: `replace(deadline=5, max_weight=None)`."""
-        return City(**(self.to_data() | table(changes, KEYS)))
+        return type(self)(**(self.to_data() | table(changes, KEYS)))
 
     def to_data(self) -> dict[str, Any]:
         """The city in the city format, ready for JSON or TOML."""
@@ -112,12 +112,7 @@ class City:
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _from_data, (self.to_data(),)
-
-    def _repr_svg_(self) -> str:
-        from vectorrally._city.drawing import svg
-
-        return svg(self)
+        return _from_data, (type(self), self.to_data())
 
     def _read_corner(self, value: Any) -> Corner:
         return _pair(value, 0, (self.size[0] - 1, self.size[1] - 1))
@@ -182,8 +177,8 @@ def weight_attractive_eager(city: City, attr: Fraction) -> Fraction:
     return (attr - 2) / -8 * city.velocity / city.delta
 
 
-def _from_data(data: dict[str, Any]) -> City:
-    return City(**data)
+def _from_data(kind: type[City], data: dict[str, Any]) -> City:
+    return kind(**data)
 
 
 def _present(

@@ -12,7 +12,7 @@ from typing import Any
 from vectorrally._city import drawing
 from vectorrally._city.model import City, Corner
 from vectorrally._city.simulator import Moment
-from vectorrally._systems.decide import Verdict
+from vectorrally._systems.decide import SystemResult
 
 FORMAT = 1
 _EVENTS = {
@@ -24,7 +24,7 @@ _EVENTS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result(Verdict):
+class Result(SystemResult):
     """Its attributes are the keys of the JSON that `city --json` prints."""
 
     format: int = FORMAT

@@ -54,7 +54,10 @@ def simulate(city: City, route: Sequence[Sequence[int]]) -> tuple[Moment, ...]:
     return tuple(trace)
 
 
-def run_along(city: City, route: Sequence[Corner], query: str) -> Run | None:
+Walk = tuple[tuple[Corner, ...], tuple[Moment, ...]]  # the corners passed, and the timed trace
+
+
+def run_along(city: City, route: Sequence[Corner], query: str) -> Run[Walk] | None:
     """The route and its trace, up to the event that the query asks for, if that happens."""
     trace = simulate(city, route)
     event = {"late": "late", "distracted": "distraction"}.get(query, "arrival")

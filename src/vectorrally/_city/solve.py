@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from vectorrally._city.model import QUERIES, City
 from vectorrally._city.result import Result
+from vectorrally._city.simulator import Walk
 from vectorrally._core.outcome import Outcome
 from vectorrally._errors import InputError
 from vectorrally._fields import choice
-from vectorrally._process.race import Limits
+from vectorrally._process.limits import Limits
 from vectorrally._systems.decide import decide
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def solve(
     survey: bool = True,
     solver_options: Mapping[str, object] | None = None,
     solver_cmd: str | None = None,
-    _watch: Callable[[Outcome], None] | None = None,
+    _watch: Callable[[Outcome[Walk]], None] | None = None,
 ) -> Result:
     """The fewest streets after which the query's event happens, or the proof that it never does.
 
@@ -43,7 +44,7 @@ def solve(
     if max_moves is None and timeout is None:
         max_moves = 40 + 2 * sum(city.size)
 
-    def build() -> "Problem":
+    def build() -> "Problem[Walk]":
         from vectorrally._city.hints import problem_of
 
         return problem_of(city, query, survey, max_moves)

@@ -17,7 +17,7 @@ from vectorrally._errors import InputError
 
 if TYPE_CHECKING:
     from vectorrally._bench.results.records import Record
-    from vectorrally._bench.run.campaign import Watch
+    from vectorrally._bench.run.campaign import CampaignWatch
 
 
 @options.takes_rules
@@ -135,7 +135,7 @@ def _warn(warning: str) -> None:
 
 
 @contextmanager
-def _progress() -> "Iterator[Watch]":
+def _progress() -> "Iterator[CampaignWatch]":
     """A bar on a terminal, under a line for each finished run."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn

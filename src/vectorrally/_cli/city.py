@@ -21,7 +21,7 @@ def command(
     ],
     query: Annotated[str, Option(metavar="|".join(QUERIES), help="The event.")] = "arrive",
     solver: Annotated[str | None, Option(metavar="NAME", help="z3 (the default) or cvc5.")] = None,
-    strategy: options.Strategy = "deepen",
+    strategy: options.StrategyName = "deepen",
     timeout: options.Timeout = None,
     max_moves: options.MaxMoves = None,
     memory_limit: options.MemoryLimit = None,

@@ -9,11 +9,11 @@ from typer import Argument, Option
 
 from vectorrally._errors import InputError, brief
 from vectorrally._files import picture_format
-from vectorrally._game.formats import load
+from vectorrally._game.public import load
 from vectorrally._game.rules.choices import CHOICES
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
-Strategy = Annotated[str, Option(metavar="deepen|gallop", help="How to choose the next bound.")]
+StrategyName = Annotated[str, Option(metavar="deepen|gallop", help="How to choose the next bound.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
 MaxMoves = Annotated[int | None, Option(metavar="K", help="Look for no path longer than this.")]
 MemoryLimit = Annotated[int | None, Option(metavar="MB", help="Stop an engine that uses more.")]

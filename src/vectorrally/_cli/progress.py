@@ -11,7 +11,7 @@ _QUIET_SECONDS = 0.7
 
 
 @contextmanager
-def live_progress() -> Iterator[Callable[[Outcome], None] | None]:
+def live_progress() -> Iterator[Callable[[Outcome[object]], None] | None]:
     """Gives the `watch` function for a race; None when standard error is no terminal."""
     if not sys.stderr.isatty():
         yield None
@@ -19,7 +19,7 @@ def live_progress() -> Iterator[Callable[[Outcome], None] | None]:
     began, live = monotonic(), None
     with ExitStack() as stack:
 
-        def watch(outcome: Outcome) -> None:
+        def watch(outcome: Outcome[object]) -> None:
             nonlocal live
             seconds = monotonic() - began
             if seconds < _QUIET_SECONDS:

@@ -28,7 +28,7 @@ def command(
     constraint: Annotated[
         list[str] | None, Option(metavar="TEXT", help="Require of every move, as 'speed <= 2'.")
     ] = None,
-    strategy: options.Strategy = "deepen",
+    strategy: options.StrategyName = "deepen",
     timeout: options.Timeout = None,
     max_moves: options.MaxMoves = None,
     memory_limit: options.MemoryLimit = None,

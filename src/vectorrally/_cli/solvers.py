@@ -6,15 +6,12 @@ from typing import Any
 from vectorrally._backends.backend import Backend
 from vectorrally._backends.table import BACKENDS
 from vectorrally._cli import options
-from vectorrally._engines.encodings.table import ENCODINGS
-from vectorrally._solve.plan import AUTO, encodings_of
+from vectorrally._engines.choice import AUTO
+from vectorrally._engines.encodings.table import ENCODINGS, encodings_of
+from vectorrally._engines.table import named_engines
 from vectorrally._version import __version__
 
-_BUILT_IN = {
-    AUTO: "several engines side by side; the default",
-    "search": "explicit search, pruned by distance bounds",
-    "sweep": "explicit search in bit matrices, for rectangles and cells",
-}
+_KEYS = ("name", "logic", "complete", "summary")
 
 
 def command(json: options.Json = False) -> None:
@@ -22,9 +19,11 @@ def command(json: options.Json = False) -> None:
 
     Example: vectorrally solvers --json
     """
-    solvers = [*map(_built_in, _BUILT_IN), *map(_packaged, BACKENDS.values())]
+    solvers = [_built_in(AUTO, "several engines side by side; the default")]
+    solvers += [_built_in(name, engine.summary) for name, engine in named_engines().items()]
+    solvers += [*map(_packaged, BACKENDS.values())]
     if json:
-        encodings = [{"name": name, **entry._asdict()} for name, entry in ENCODINGS.items()]
+        encodings = [{key: getattr(row, key) for key in _KEYS} for row in ENCODINGS.values()]
         print(json_module.dumps({"format": 1, "solvers": solvers, "encodings": encodings}))
         return
     print(f"{'solver':<13}{'version':<13}encodings (default first)")
@@ -38,8 +37,8 @@ def command(json: options.Json = False) -> None:
         print(f"{name:<13}{entry.logic:<13}{entry.summary}")
 
 
-def _built_in(name: str) -> dict[str, Any]:
-    return _entry(name, __version__, []) | {"summary": _BUILT_IN[name]}
+def _built_in(name: str, summary: str) -> dict[str, Any]:
+    return _entry(name, __version__, []) | {"summary": summary}
 
 
 def _packaged(backend: Backend) -> dict[str, Any]:

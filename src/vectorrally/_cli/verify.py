@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from vectorrally._cli import options
 from vectorrally._cli.printing import print_notes
 from vectorrally._errors import InputError
-from vectorrally._game.formats import load
+from vectorrally._game.public import load
 from vectorrally._proofs.check.verify import verify
 
 

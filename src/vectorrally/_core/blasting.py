@@ -13,6 +13,7 @@ from pysmt import operators
 
 from vectorrally._core.circuit import TRUE, Circuit, Word
 from vectorrally._core.system import Term, TransitionSystem
+from vectorrally._core.terms import subterms
 
 _CLAUSES_PER_BIT = {  # roughly
     operators.BV_ADD: 14,
@@ -41,7 +42,7 @@ class Blaster:
 
     def clauses_per_step(self) -> int:
         """An estimate, which takes no gate to be built."""
-        return sum(map(_cost, _bottom_up(self.system.transition)))
+        return sum(map(_cost, subterms(self.system.transition)))
 
     def unroll(self, steps: int) -> Iterator[NDArray[np.int64]]:
         """Clauses, each ending with 0, that say the goal is reached within so many steps."""
@@ -66,7 +67,7 @@ class Blaster:
         circuit = Circuit(self.done(1))
         words = {term: self.word(name, 0) for name, term in self.symbols.items()}
         words |= {self.system.next(t): self.word(n, 1) for n, t in self.system.states.items()}
-        for term in _bottom_up(conditions):
+        for term in subterms(conditions):
             if not term.is_symbol():
                 words[term] = _blast(circuit, term, [words[part] for part in term.args()])
         for condition in conditions:
@@ -119,15 +120,3 @@ def _cost(term: Term) -> int:
 def _width(term: Term) -> int:
     sort = term.get_type()
     return int(sort.width) if sort.is_bv_type() else 1
-
-
-def _bottom_up(terms: Sequence[Term]) -> list[Term]:
-    """Every subterm once, after its parts."""
-    seen: dict[Term, None] = {}
-    waiting = list(reversed(terms))
-    while waiting:
-        if new := [part for part in waiting[-1].args() if part not in seen]:
-            waiting += reversed(new)
-        else:
-            seen[waiting.pop()] = None
-    return list(seen)

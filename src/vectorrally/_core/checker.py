@@ -4,15 +4,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any, Protocol
+from typing import Generic, Protocol, TypeVar
+
+from vectorrally._failures import Failure
+
+# A run in its model's own terms: a path of points for a race, states and inputs for a system.
+Witness = TypeVar("Witness", covariant=True)
 
 
 @dataclass(frozen=True)
-class Run:
-    """Yes. `witness` is the run in its model's own terms, and has been replayed."""
+class Run(Generic[Witness]):
+    """Yes. The witness has been replayed under the model's rules."""
 
     steps: int
-    witness: Any
+    witness: Witness
 
 
 @dataclass(frozen=True)
@@ -33,14 +38,10 @@ class Unreachable:
 class Undecided:
     """Nothing was proved. This never raises a lower bound."""
 
-    reason: str
+    failure: Failure
 
 
-Answer = Run | Refuted | Unreachable | Undecided
-
-
-class GaveUpError(Exception):
-    """Raised inside an engine that cannot go on. The driver turns it into `Undecided`."""
+Reply = Run[Witness] | Refuted | Unreachable | Undecided
 
 
 @dataclass
@@ -64,8 +65,8 @@ class Effort:
             setattr(self, field, getattr(self, field) + perf_counter() - began)
 
 
-class Checker(Protocol):
+class Checker(Protocol[Witness]):
     effort: Effort
 
-    def check(self, k: int) -> Answer:
+    def check(self, k: int) -> Reply[Witness]:
         """A run of at most k steps, or why there is none. Any k may follow any other."""

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import Protocol
+from typing import Generic, Protocol
 
-from vectorrally._core.checker import Answer, Checker, Effort, GaveUpError, Refuted, Run, Undecided
+from vectorrally._core.checker import Checker, Effort, Refuted, Reply, Run, Undecided, Witness
+from vectorrally._failures import GaveUpError
 
 
 class Bounds(Protocol):
@@ -27,13 +28,16 @@ class KnownBounds:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Generic[Witness]):
     """One answer to one bound. With no answer, the engine is still working on it."""
 
     k: int
-    answer: Answer | None
+    answer: Reply[Witness] | None
     seconds: float
     effort: Effort
+
+
+Tell = Callable[[Report[Witness]], None]  # how an engine passes a report to the race
 
 
 def deepen(lower: int, upper: int | None, refutations: int) -> int:
@@ -50,8 +54,11 @@ STRATEGIES: dict[str, Strategy] = {"deepen": deepen, "gallop": gallop}
 
 
 def drive(
-    checker: Checker, bounds: Bounds, strategy: Strategy = deepen, max_steps: int | None = None
-) -> Iterator[Report]:
+    checker: Checker[Witness],
+    bounds: Bounds,
+    strategy: Strategy = deepen,
+    max_steps: int | None = None,
+) -> Iterator[Report[Witness]]:
     """Ask until the bounds meet, `max_steps` is refuted, or an answer ends the search."""
     lower, upper, refutations = 0, None, 0
     while True:
@@ -65,7 +72,7 @@ def drive(
         try:
             answer = checker.check(k)
         except GaveUpError as error:
-            answer = Undecided(str(error))
+            answer = Undecided(error.failure)
         yield Report(k, answer, perf_counter() - began, replace(checker.effort))
         if isinstance(answer, Refuted):
             lower, refutations = answer.lower_bound, refutations + 1

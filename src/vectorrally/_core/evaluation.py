@@ -12,6 +12,7 @@ from vectorrally._core.invariants import own_guesses, strengthened
 from vectorrally._core.prover import Problem
 from vectorrally._core.refinement import State, Value
 from vectorrally._core.system import Term, TransitionSystem
+from vectorrally._core.terms import subterms
 from vectorrally._core.unroller import Unroller
 from vectorrally._errors import InputError
 from vectorrally._fields import at
@@ -23,9 +24,12 @@ _REFUSED = {
     operators.DIV: "division, other than of a real by a constant",
     operators.POW: "a power; write it as a product",
 }
+Trajectory = tuple[tuple[State, ...], tuple[State, ...]]  # the states, and the inputs between them
 
 
-def problem_of(system: TransitionSystem, goal: Sequence[Term], guesses: Sequence[Term]) -> Problem:
+def problem_of(
+    system: TransitionSystem, goal: Sequence[Term], guesses: Sequence[Term]
+) -> Problem[Trajectory]:
     """The question whether the system reaches its own goal and this one. It is left as it was."""
     asked = copy(system)
     asked.goal = []
@@ -44,14 +48,10 @@ def problem_of(system: TransitionSystem, goal: Sequence[Term], guesses: Sequence
 
 def _check_supported(system: TransitionSystem, guesses: Sequence[Term]) -> None:
     """Refuse what no single standard logic states, or what has no exact value."""
-    waiting = [*system.states.values(), *system.inputs.values(), *guesses]
-    waiting += [*system.initial, *system.transition, *system.goal]
-    seen, kinds = set(), set()
-    while waiting:
-        if (term := waiting.pop()) in seen:
-            continue
-        seen.add(term)
-        waiting += term.args()
+    variables = [*system.states.values(), *system.inputs.values()]
+    conditions = [*system.initial, *system.transition, *system.goal, *guesses]
+    kinds = set()
+    for term in reversed(subterms([*variables, *conditions])):  # the outermost fault is named
         sort = system.environment.stc.get_type(term)
         if term.node_type() in _REFUSED:
             raise InputError(f"a system cannot use {_REFUSED[term.node_type()]}: {term!s:.100}")
@@ -64,7 +64,7 @@ def _check_supported(system: TransitionSystem, guesses: Sequence[Term]) -> None:
 
 
 class Evaluator:
-    """The judge whose rules are the system's own terms. Its witness is (states, inputs)."""
+    """The refiner whose rules are the system's own terms. Its witness is (states, inputs)."""
 
     def __init__(self, system: TransitionSystem) -> None:
         self.system = system
@@ -72,7 +72,7 @@ class Evaluator:
     def seeds(self) -> Sequence[Cut]:
         return ()
 
-    def replay(self, states: Sequence[State]) -> Run | Sequence[Cut]:
+    def replay(self, states: Sequence[State]) -> Run[Trajectory] | Sequence[Cut]:
         system = self.system
         known = [self._constants(state) for state in states]
         if not self._holds(system.initial, known[0]):

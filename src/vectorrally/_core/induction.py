@@ -9,19 +9,22 @@ asked for a successor that it may not have.
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from time import perf_counter
+from typing import Generic
 
 from vectorrally._core.backends import SmtSolver
-from vectorrally._core.checker import Answer, Checker, GaveUpError, Refuted, Unreachable
+from vectorrally._core.checker import Checker, Refuted, Reply, Unreachable, Witness
 from vectorrally._core.invariants import strengthened
 from vectorrally._core.refinement import Value
 from vectorrally._core.system import Term, TransitionSystem
 from vectorrally._core.unroller import Unroller, at_time, conjunction
+from vectorrally._failures import GaveUpError
 
 _SHARE = 1 / 4  # of the time spent searching that may go to proving
 
 
 def by_induction(depth: int, invariants: int) -> Unreachable:
-    helped = f" with {invariants} checked invariant{'s' * (invariants != 1)}" * bool(invariants)
+    noun = "invariant" if invariants == 1 else "invariants"
+    helped = f" with {invariants} checked {noun}" if invariants else ""
     return Unreachable(f"proved by {depth}-induction{helped}")
 
 
@@ -81,20 +84,20 @@ class Tails:
         return f"(assert (not {conjunction(same)}))\n"
 
 
-class Induction:
+class Induction(Generic[Witness]):
     """A checker that looks for a proof whenever `base` refutes a bound.
 
     A proof at one depth is a proof at every greater depth. So the depth doubles, and waits while
     proving has had its share of time; but at `last_bound` the deepest proof is always tried.
     """
 
-    def __init__(self, base: Checker, tails: Tails, last_bound: int | None = None) -> None:
+    def __init__(self, base: Checker[Witness], tails: Tails, last_bound: int | None = None) -> None:
         self.base, self.tails, self.last_bound = base, tails, last_bound
         self.effort = base.effort
         self.credit = 0.0  # seconds that proving may still take
         self.hopeless = False
 
-    def check(self, k: int) -> Answer:
+    def check(self, k: int) -> Reply[Witness]:
         began = perf_counter()
         answer = self.base.check(k)
         self.credit += (perf_counter() - began) * _SHARE

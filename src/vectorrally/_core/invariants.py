@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 
 from vectorrally._core.backends import SmtSolver
-from vectorrally._core.checker import GaveUpError
 from vectorrally._core.system import Term, TransitionSystem
 from vectorrally._core.unroller import Unroller, at_time, conjunction, done
+from vectorrally._failures import GaveUpError
 
 
 def proved(

@@ -1,28 +1,28 @@
 """Adding up the reports of one or more engines into a verdict."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Generic, Literal
 
-from vectorrally._core.checker import Effort, Refuted, Run, Undecided, Unreachable
+from vectorrally._core.checker import Effort, Refuted, Run, Undecided, Unreachable, Witness
 from vectorrally._core.driver import Report
-from vectorrally._errors import InternalError
+from vectorrally._failures import Failure, WrongAnswerError
 
 Status = Literal["optimal", "unreachable", "feasible", "unknown"]
 EXIT_CODES: dict[Status, int] = {"optimal": 0, "unreachable": 1, "feasible": 3, "unknown": 3}
 
 
 @dataclass
-class Outcome:
+class Outcome(Generic[Witness]):
     lower_bound: int = 0
-    run: Run | None = None
+    run: Run[Witness] | None = None
     proof: str | None = None  # why the goal is unreachable
-    limit: str | None = None  # the limit that ended the search
+    limit: Failure | None = None  # the limit that ended the search
     bound_by: str | None = None
     run_by: str | None = None
-    failures: dict[str, str] = field(default_factory=dict)  # why each engine gave up
+    failures: dict[str, Failure] = field(default_factory=dict)  # why each engine gave up
     efforts: dict[str, Effort] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)  # how long each engine ran
-    history: list[tuple[str, Report]] = field(default_factory=list)
+    history: list[tuple[str, Report[Witness]]] = field(default_factory=list)
 
     @property
     def status(self) -> Status:
@@ -41,10 +41,15 @@ class Outcome:
         """The proof of `unreachable`, or why the question is still open."""
         if self.settled:
             return self.proof
-        failures = [f"{engine}: {cause}" for engine, cause in self.failures.items()]
-        return "; ".join([self.limit, *failures] if self.limit else failures) or None
+        failures = [f"{engine}: {failure}" for engine, failure in self.failures.items()]
+        return "; ".join([self.limit.message, *failures] if self.limit else failures) or None
 
-    def record(self, engine: str, report: Report) -> None:
+    @property
+    def setbacks(self) -> tuple[Failure, ...]:
+        """The failures that `reason` tells of. A settled question has none."""
+        return () if self.settled else tuple(filter(None, [self.limit, *self.failures.values()]))
+
+    def record(self, engine: str, report: Report[Witness]) -> None:
         self.efforts[engine] = report.effort
         answer = report.answer
         if answer is not None:
@@ -56,9 +61,11 @@ class Outcome:
         elif isinstance(answer, Unreachable):
             self.proof, self.bound_by = answer.proof, engine
         elif isinstance(answer, Undecided):
-            self.failures[engine] = answer.reason
+            self.failures[engine] = answer.failure
         if self.run and (self.proof is not None or self.run.steps < self.lower_bound):
-            raise InternalError(
+            raise WrongAnswerError(
                 f"{self.run_by} has a replayed run of {self.run.steps} steps, "
-                f"which {self.bound_by} claims to have refuted"
+                f"which {self.bound_by} claims to have refuted",
+                self.bound_by,
+                self.run.steps,
             )

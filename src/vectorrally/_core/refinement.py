@@ -7,10 +7,11 @@ survives its replay is a real run.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Protocol
+from typing import Generic, Protocol
 
-from vectorrally._core.checker import Answer, Effort, GaveUpError, Refuted, Run
+from vectorrally._core.checker import Effort, Refuted, Reply, Run, Witness
 from vectorrally._core.cuts import Cut, Range
+from vectorrally._failures import Cause, GaveUpError
 
 Value = bool | int | Fraction
 State = Mapping[str, Value]
@@ -31,18 +32,18 @@ class Relaxation(Protocol):
         """The states of a model that reaches the goal within k steps, or None for unsat."""
 
 
-class Judge(Protocol):
+class Refiner(Protocol[Witness]):
     """A model's exact rules."""
 
     def seeds(self) -> Iterable[Cut]:
         """Cuts worth having before the first model."""
 
-    def replay(self, states: Sequence[State]) -> Run | Sequence[Cut]:
+    def replay(self, states: Sequence[State]) -> Run[Witness] | Sequence[Cut]:
         """The real run in these states, or cuts that rule them out."""
 
 
 @dataclass(frozen=True)
-class Round:
+class Lesson:
     """A candidate that failed its replay, and the cuts that it taught."""
 
     k: int
@@ -50,31 +51,36 @@ class Round:
     cuts: Sequence[Cut]
 
 
-class Refinement:
-    """The checker made of a relaxation and a judge."""
+class Refinement(Generic[Witness]):
+    """The checker made of a relaxation and a refiner."""
 
     def __init__(
-        self, relaxation: Relaxation, judge: Judge, watch: Callable[[Round], None] | None = None
+        self,
+        relaxation: Relaxation,
+        refiner: Refiner[Witness],
+        watch: Callable[[Lesson], None] | None = None,
     ) -> None:
-        self.relaxation, self.judge, self.watch = relaxation, judge, watch
+        self.relaxation, self.refiner, self.watch = relaxation, refiner, watch
         self.effort = relaxation.effort
         self.cuts: dict[Cut, None] = {}  # an ordered set
         with self.effort.timing("encode_seconds"):
-            seeds = list(judge.seeds())
+            seeds = list(refiner.seeds())
         self._learn(seeds)
 
-    def check(self, k: int) -> Answer:
+    def check(self, k: int) -> Reply[Witness]:
         while (states := self.relaxation.candidate(k)) is not None:
             with self.effort.timing("encode_seconds"):
-                verdict = self.judge.replay(states)
+                verdict = self.refiner.replay(states)
             if isinstance(verdict, Run):
                 return verdict
             learned = self._learn(verdict)
             if not learned:
-                raise GaveUpError("the solver's model breaks the rules, and teaches no new cut")
+                raise GaveUpError(
+                    "the solver's model breaks the rules, and teaches no new cut", Cause.WRONG_MODEL
+                )
             self.effort.rounds += 1
             if self.watch:
-                self.watch(Round(k, states, learned))
+                self.watch(Lesson(k, states, learned))
         return Refuted(k + 1)
 
     def _learn(self, cuts: Iterable[Cut]) -> list[Cut]:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from vectorrally._core.backends import SmtSolver
-from vectorrally._core.checker import Effort, GaveUpError
+from vectorrally._core.checker import Effort
 from vectorrally._core.cuts import Cut, Range
 from vectorrally._core.refinement import State, Windows
 from vectorrally._core.system import TransitionSystem
 from vectorrally._core.unroller import Unroller, at_time, conjunction, done
+from vectorrally._failures import Cause, GaveUpError
 
 
 class SmtRelaxation:
@@ -87,11 +88,13 @@ class SmtRelaxation:
     def _states(self, solver: SmtSolver, k: int) -> list[State]:
         """Each state up to the goal, with the inputs of the step that leaves it."""
         if self.depth < k:
-            raise GaveUpError("the solver calls a plain contradiction satisfiable")
+            raise GaveUpError(
+                "the solver calls a plain contradiction satisfiable", Cause.WRONG_MODEL
+            )
         if not self.system.can_wait:
             finished = solver.values([done(time) for time in range(k + 1)])
             if True not in finished:
-                raise GaveUpError("the solver's model does not reach the goal")
+                raise GaveUpError("the solver's model does not reach the goal", Cause.WRONG_MODEL)
             k = finished.index(True)
         names = [*self.system.states, *self.system.inputs]
         values = iter(solver.values([at_time(n, time) for time in range(k + 1) for n in names]))

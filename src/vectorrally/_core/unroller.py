@@ -12,6 +12,7 @@ from pysmt.smtlib.printers import SmtDagPrinter, SmtPrinter
 
 from vectorrally._core.cuts import Cut, Range, timed
 from vectorrally._core.system import Sort, Term, TransitionSystem
+from vectorrally._core.terms import subterms
 
 # Shared subterms are spelled out, for the reader, unless that multiplies the size by this much.
 _TOLERATED_REPETITION = 8
@@ -40,7 +41,7 @@ class Unroller:
         """The term as text, in which `format(t, t + 1)` fills in the time."""
         spelled, shared = _sizes(term)
         text = StringIO()
-        printer = _Tree if spelled <= _TOLERATED_REPETITION * shared + 2000 else _Dag
+        printer = _TreePrinter if spelled <= _TOLERATED_REPETITION * shared + 2000 else _DagPrinter
         printer(text, self._holes).printer(term)
         return text.getvalue()
 
@@ -108,13 +109,8 @@ def conjunction(conditions: Iterable[str]) -> str:
 def _sizes(term: Term) -> tuple[int, int]:
     """The number of nodes with shared subterms spelled out, and with each counted once."""
     spelled: dict[Term, int] = {}
-    waiting = [term]
-    while waiting:
-        node = waiting[-1]
-        if new := [part for part in node.args() if part not in spelled]:
-            waiting += new
-        else:
-            spelled[waiting.pop()] = 1 + sum(spelled[part] for part in node.args())
+    for node in subterms([term]):
+        spelled[node] = 1 + sum(spelled[part] for part in node.args())
     return spelled[term], len(spelled)
 
 
@@ -132,7 +128,7 @@ def _compare(relation: str, variable: str, limit: int, sort: Sort) -> str:
     return f"({operator} {variable} (_ bv{limit % (2 * half)} {sort.width}))"
 
 
-class _Tree(SmtPrinter):  # type: ignore[misc]
+class _TreePrinter(SmtPrinter):  # type: ignore[misc]
     def __init__(self, stream: StringIO, holes: dict[Term, str]) -> None:
         super().__init__(stream)
         self.holes = holes
@@ -141,7 +137,7 @@ class _Tree(SmtPrinter):  # type: ignore[misc]
         self.write(self.holes[formula])
 
 
-class _Dag(SmtDagPrinter):  # type: ignore[misc]
+class _DagPrinter(SmtDagPrinter):  # type: ignore[misc]
     def __init__(self, stream: StringIO, holes: dict[Term, str]) -> None:
         super().__init__(stream, template="?%d")
         self.holes = holes

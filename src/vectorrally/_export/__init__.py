@@ -3,15 +3,13 @@
 import json
 from importlib import import_module
 
-from vectorrally._engines.encodings.table import ENCODINGS
+from vectorrally._engines.encodings.table import ENCODINGS, exported_to
 from vectorrally._errors import InputError, unknown
 from vectorrally._fields import at, choice, whole
 from vectorrally._game.rules.course import Course
 
 FORMAT = 1
-# The encodings of each kind of file, the default first. Each kind is written by the function
-# `write` in the module of its name.
-KINDS = {"smt2": ("split", "bits", "paper"), "dimacs": ("bits", "order")}
+KINDS = ("smt2", "dimacs")  # each is written by the function `write` in the module of its name
 
 
 def formula_text(
@@ -22,12 +20,12 @@ def formula_text(
     with at("moves"):
         moves = whole(moves, 0, 10**9)
     status = choice(status or "unknown", ("sat", "unsat", "unknown"), "status")
-    encoding = encoding or KINDS[to][0]
+    encoding = encoding or exported_to(to)[0]
     if encoding not in ENCODINGS:
         raise unknown("encoding", encoding, ENCODINGS)
-    if encoding not in KINDS[to]:
+    if encoding not in exported_to(to):
         raise InputError(
-            f"the encoding {encoding} cannot be exported to {to}; use {', '.join(KINDS[to])}"
+            f"the encoding {encoding} cannot be exported to {to}; use {', '.join(exported_to(to))}"
         )
     # As JSON, a course's name is one line of ASCII, and so cannot leave its comment.
     header = [
@@ -41,5 +39,7 @@ def formula_text(
         if course.start_speed == (0, 0)
         else "The race ends at the first t where run.done@t is true; later values mean nothing.",
     ]
-    text: str = import_module(f"{__name__}.{to}").write(course, moves, encoding, header, status)
+    text: str = import_module(f"{__name__}.{to}").write(
+        course, moves, ENCODINGS[encoding], header, status
+    )
     return text

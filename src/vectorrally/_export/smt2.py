@@ -2,13 +2,16 @@
 
 from vectorrally._core.system import TransitionSystem
 from vectorrally._core.unroller import Unroller, done
-from vectorrally._engines.encodings.table import ENCODINGS, encoding_class
+from vectorrally._engines.encodings.base import Encoding
+from vectorrally._engines.encodings.table import EncodingRow
 from vectorrally._export.size import check_size
 from vectorrally._game.rules.course import Course
 
 
-def write(course: Course, moves: int, encoding: str, header: list[str], status: str) -> str:
-    system, logic = encoding_class(encoding)(course).system(), ENCODINGS[encoding].logic
+def write(course: Course, moves: int, row: EncodingRow, header: list[str], status: str) -> str:
+    encoding, logic = row.load(), row.logic
+    assert issubclass(encoding, Encoding), "a CNF is not exported to SMT-LIB"
+    system = encoding(course).system()
     if logic == "QF_NIA":
         _keep_variables(system)
     unroller = Unroller(system)

@@ -10,6 +10,8 @@ from vectorrally._core import refinement
 from vectorrally._core.checker import Refuted, Run
 from vectorrally._engines.cegar.facts import LEGAL, WINS, Facts
 from vectorrally._engines.cegar.refiner import path_of
+from vectorrally._engines.choice import Choice
+from vectorrally._engines.symbolic import refinement_maker
 from vectorrally._errors import InternalError
 from vectorrally._game.geometry.moves import Box, Move, within
 from vectorrally._game.rules.constraints import breach
@@ -20,9 +22,9 @@ from vectorrally._lab.listing import Listing, counted, folded
 from vectorrally._lab.notation import cut_template, now_and_next
 from vectorrally._lab.pictures import Panel, panels
 from vectorrally._process.gathering import gather
+from vectorrally._process.limits import Limits
 from vectorrally._process.worker import Send
 from vectorrally._results.display import block, paragraph
-from vectorrally._solve.plan import Choice, refinement_maker
 
 _ROUNDS_SHOWN = 5
 _FAULTS = {LEGAL: "crashes", WINS: "does not win"}
@@ -98,10 +100,10 @@ def ask(course: Course, choice: Choice, k: int, timeout: float | None) -> Answer
         checker.watch = send
         send(checker.check(k))
 
-    sent, reason = gather(work, timeout)
+    sent, failure = gather(work, Limits(timeout))
     verdict = sent.pop() if sent and isinstance(sent[-1], Run | Refuted) else None
     path = verdict.witness if isinstance(verdict, Run) else None
-    facts = Facts(Referee(course))
+    facts = Facts(Referee.of(course))
     if path and (
         fault := fault_of(facts.referee, path) or breach(choice.constraints, course, path)
     ):
@@ -110,7 +112,7 @@ def ask(course: Course, choice: Choice, k: int, timeout: float | None) -> Answer
         "sat" if path else "unsat" if verdict else "unknown",
         k,
         path,
-        None if verdict else reason,
+        failure.message if failure and not verdict else None,
         tuple(_round(facts, number, lesson) for number, lesson in enumerate(sent, start=1)),
         round(monotonic() - began, 6),
         choice,
@@ -118,7 +120,7 @@ def ask(course: Course, choice: Choice, k: int, timeout: float | None) -> Answer
     )
 
 
-def _round(facts: Facts, number: int, lesson: refinement.Round) -> Round:
+def _round(facts: Facts, number: int, lesson: refinement.Lesson) -> Round:
     path, cut = path_of(lesson.states), lesson.cuts[0]
     box = facts.box(cut)
 

@@ -29,6 +29,7 @@ from vectorrally._game.rules.reach import top_speed
 from vectorrally._game.rules.referee import Referee
 from vectorrally._lab.pictures import Panel, panels
 from vectorrally._process.gathering import gather
+from vectorrally._process.limits import Limits
 from vectorrally._process.worker import Send
 from vectorrally._results.display import block, paragraph
 from vectorrally._solve.own import checked_class
@@ -97,8 +98,9 @@ def audit(encoding: type[Encoding] | str, course: Course, *, timeout: float | No
                     send((legal, Move(*(states[0][name] for name in Move._fields[:4]))))
                     break
 
-    sent, reason = gather(work, timeout)
-    referee, found = Referee(course), {}
+    sent, failure = gather(work, Limits(timeout))
+    reason = failure.message if failure else None
+    referee, found = Referee.of(course), {}
     for legal, move in sent:
         if referee.is_legal(move) != legal:
             raise InternalError(f"the rules and their formula differ on {move}")

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any
 from vectorrally._bench.report import plots
 from vectorrally._bench.results.disagreements import disagreements
 from vectorrally._bench.results.ranking import ranking_rows
-from vectorrally._bench.results.records import STATISTICS, Record, grouped
+from vectorrally._bench.results.records import STATISTICS, Record, grouped, unsolved_status
+from vectorrally._engines.choice import read_label
 from vectorrally._engines.encodings.base import Encoding
 from vectorrally._errors import InputError, brief, unknown
+from vectorrally._failures import INTERRUPTED
 from vectorrally._fields import at, one_line, whole
 from vectorrally._fields import table as keywords_of
-from vectorrally._game.formats import load
-from vectorrally._game.rules.course import Course
+from vectorrally._game.public import Course, load
 from vectorrally._lab.extra import needed
 from vectorrally._lab.listing import table
 from vectorrally._lab.pictures import Picture
-from vectorrally._process.race import INTERRUPTED
 from vectorrally._results.display import block, paragraph
 from vectorrally._results.result import Result
 from vectorrally._solve.own import checked_class
@@ -29,7 +29,7 @@ from vectorrally._solve.solve import solve
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Contestant = str | type[Encoding] | Mapping[str, Any]
+ContestantLike = str | type[Encoding] | Mapping[str, Any]
 _SETTINGS = (
     *("solver", "encoding", "strategy", "fresh", "lemmas"),
     *("jobs", "memory_limit", "solver_options", "solver_cmd"),
@@ -95,7 +95,7 @@ class Comparison:
 
 def compare(
     courses: Course | str | Iterable[Course | str],
-    contestants: Iterable[Contestant] | Mapping[str, Contestant],
+    contestants: Iterable[ContestantLike] | Mapping[str, ContestantLike],
     *,
     timeout: float = 10,
     seeds: int = 1,
@@ -128,7 +128,9 @@ def compare(
     return Comparison(results, records)
 
 
-def _line_up(contestants: Iterable[Contestant] | Mapping[str, Contestant]) -> dict[str, Any]:
+def _line_up(
+    contestants: Iterable[ContestantLike] | Mapping[str, ContestantLike],
+) -> dict[str, Any]:
     if isinstance(contestants, Mapping):
         pairs = [(one_line(name), _settings(entry)) for name, entry in contestants.items()]
     else:
@@ -146,9 +148,9 @@ def _by_name(kind: str, pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _settings(entry: Contestant) -> dict[str, Any]:
+def _settings(entry: ContestantLike) -> dict[str, Any]:
     if isinstance(entry, str):
-        return dict(zip(("solver", "encoding"), entry.split("/", 1), strict=False))
+        return read_label(entry)
     if isinstance(entry, Mapping):
         return keywords_of(entry, _SETTINGS)
     return {"encoding": checked_class(entry)}
@@ -174,7 +176,7 @@ def _warm_up(settings: Mapping[str, Any], timeout: float) -> None:
 
 def _solve(course: Course, **keywords: Any) -> Result:
     result = solve(course, **keywords)
-    if (result.reason or "").startswith(INTERRUPTED):
+    if INTERRUPTED in result._failures:
         raise KeyboardInterrupt  # meant for the whole comparison, and not for one run
     return result
 
@@ -192,7 +194,7 @@ def _record(result: Result, name: str, timeout: float) -> Record:
     own["wall_seconds"] = result.seconds - result.statistics["confirm_seconds"]
     if result.path_by != engine:
         own |= {"moves": None, "path": None, "lower_bound": least}
-        own["status"] = "timeout" if result.seconds >= timeout else "unknown"
+        own["status"] = unsolved_status(result._failures)
     if least > result.moves:
         own["fault"] = f"says that {least} moves or more are needed, but {result.moves} suffice"
     return Record.of(result, name, timeout, **own)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from vectorrally._backends.backend import DIMACS
-from vectorrally._core.checker import GaveUpError
+from vectorrally._engines.choice import AUTO, Choice
 from vectorrally._engines.encodings.base import Encoding
 from vectorrally._errors import InputError
+from vectorrally._failures import GaveUpError
 from vectorrally._fields import at, whole
 from vectorrally._game.rules.constraints import read_constraints
 from vectorrally._game.rules.course import Course
@@ -16,7 +17,7 @@ from vectorrally._lab.listing import Listing, counted, folded
 from vectorrally._lab.notation import now_and_next
 from vectorrally._lab.transcript import Cnf, Script
 from vectorrally._results.display import block, paragraph
-from vectorrally._solve.plan import AUTO, Choice, settle_any
+from vectorrally._solve.own import settle_any
 
 MAX_BOUND = 10_000
 
@@ -50,7 +51,7 @@ class Formula:
         self._asked = Choice(lemmas=False, constraints=self.constraints)
         self._encoding = encoding or "cuts"
         choice = settle_any(course, replace(self._asked, fresh=True), self._encoding)
-        self.encoding, self.logic = str(choice.encoding), choice.entry.logic
+        self.encoding, self.logic = str(choice.encoding), choice.row.logic
         try:
             self._transcript = (Cnf if self.logic == DIMACS else Script)(course, choice, self.k)
         except GaveUpError as error:

@@ -12,6 +12,7 @@ from pysmt import operators as op
 
 from vectorrally._core.cuts import Cut, Range, timed
 from vectorrally._core.system import Term, TransitionSystem
+from vectorrally._core.terms import subterms
 
 _WIDTH, _MAX_INDENT = 110, 8
 _WORTH_A_NAME = 70  # characters; a longer term that is used twice is defined once
@@ -75,7 +76,7 @@ class _Writer:
         self.spelled |= {system.next(t): _Phrase(f"{n}{{1}}") for n, t in system.states.items()}
         self.used = dict(self.spelled)  # as another term refers to it
         self.names: list[tuple[str, Term]] = []
-        order = _parts_first(terms)
+        order = subterms(terms)
         uses = Counter(part for term in order for part in term.args())
         for term in order:
             if term not in self.spelled:
@@ -147,14 +148,3 @@ def _is_chain(term: Term) -> bool:
         and all(part.node_type() in (op.LE, op.BV_SLE) for part in parts)
         and parts[0].arg(1) is parts[1].arg(0)
     )
-
-
-def _parts_first(terms: Sequence[Term]) -> list[Term]:
-    done: dict[Term, None] = {}
-    waiting = list(reversed(terms))
-    while waiting:
-        if new := [part for part in waiting[-1].args() if part not in done]:
-            waiting += reversed(new)
-        else:
-            done[waiting.pop()] = None
-    return list(done)

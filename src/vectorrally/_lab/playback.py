@@ -86,7 +86,7 @@ def _frame(course: Course, path: Path, moves: int) -> bytes:
 
 def _mark_choices(axes: Axes, course: Course, coasting: Move) -> None:
     """A ring where the next move may end, and a cross where it would crash."""
-    rules, referee = course.rules, Referee(course)
+    rules, referee = course.rules, Referee.of(course)
     most = rules.max_acceleration
     changes = range(-most, most + 1) if most <= _MOST_CHOICES else range(0)
     for ax, ay in product(changes, changes):

@@ -1,43 +1,38 @@
 """What a solver is given for one bound, written down and read back move by move."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
+from vectorrally._backends.recorder import Transcriber
+from vectorrally._core.circuit import TRUE
+from vectorrally._core.dimacs import dimacs_text
 from vectorrally._core.smt import SmtRelaxation
-from vectorrally._engines.encodings.order import TRUE, OrderRelaxation
+from vectorrally._engines.choice import Choice
+from vectorrally._engines.encodings.cnf import CnfEncoding
+from vectorrally._engines.symbolic import refinement_maker
 from vectorrally._game.rules.course import Course
 from vectorrally._lab.notation import at_step, cut_template, now_and_next, templates
-from vectorrally._solve.plan import Choice, refinement_maker
 
 
-class Transcript:
-    """Stands where a solver would, and answers *unsat* so as to be asked only once."""
+class Transcript(Transcriber):
+    """Stands where a solver would, while an encoding is asked about the bound k."""
 
     def __init__(self, course: Course, choice: Choice, k: int) -> None:
+        super().__init__()
         self.k = k
-        self.commands: list[str] = []
-        self.clauses: list[Sequence[int]] = []
         refinement = refinement_maker(course, choice)(lambda: self)
         refinement.check(k)
+        assert not self.assumptions, "a fresh solver is given its query as an assertion"
         self.relaxation, self.effort = refinement.relaxation, refinement.effort
         self.cuts = list(map(cut_template, refinement.cuts))
-
-    def send(self, commands: str) -> None:
-        self.commands.append(commands)
-
-    def add(self, clauses: Iterable[Sequence[int]]) -> None:
-        self.clauses += clauses
-
-    def check(self, assumptions: Sequence[object]) -> None:
-        assert not assumptions, "a fresh solver is given its query as an assertion"
 
 
 class Script(Transcript):
     relaxation: SmtRelaxation
 
     def text(self) -> str:
-        return "".join([*self.commands, "(check-sat)\n"])
+        return self.script()
 
     def start(self) -> Sequence[str]:
         return at_step(templates(self.relaxation.system, self.relaxation.system.initial), 0)
@@ -65,11 +60,10 @@ class Script(Transcript):
 class Cnf(Transcript):
     """A clause belongs to the move that brought in its newest variable."""
 
-    relaxation: OrderRelaxation
+    relaxation: CnfEncoding
 
     def text(self) -> str:
-        body = "".join(f"{' '.join(map(str, clause))} 0\n" for clause in self.clauses)
-        return f"p cnf {self.effort.variables} {len(self.clauses)}\n{body}"
+        return dimacs_text(self.clauses(), variables=self.effort.variables)
 
     def start(self) -> Sequence[str]:
         return self.move(0)
@@ -82,13 +76,15 @@ class Cnf(Transcript):
         return list(map(self._spell, self._by_move[number]))
 
     def goal(self) -> Sequence[str]:
-        return [self._spell(self.clauses[-1])]
+        return [self._spell(list(self.clauses())[-1])]
 
     @cached_property
     def _by_move(self) -> list[list[Sequence[int]]]:
-        firsts = [moment.numbers["x"].first for moment in self.relaxation.moments[1:]]
+        firsts = self.relaxation.first_variables()
         groups: list[list[Sequence[int]]] = [[] for _ in range(self.k + 1)]
-        for clause in self.clauses[1:-1]:  # the first asserts TRUE, and the last is the goal
+        for clause in list(self.clauses())[
+            1:-1
+        ]:  # the first asserts TRUE, and the last is the goal
             groups[bisect_right(firsts, max(map(abs, clause)))].append(clause)
         return groups
 
@@ -99,14 +95,4 @@ class Cnf(Transcript):
 
     @cached_property
     def _words(self) -> dict[int, str]:
-        return dict(self._literals())
-
-    def _literals(self) -> Iterator[tuple[int, str]]:
-        for time, moment in enumerate(self.relaxation.moments):
-            for name, (low, high, first) in moment.numbers.items():
-                for variable, value in enumerate(range(low, high), start=first):
-                    yield variable, f"{name}@{time} ≤ {value}"
-                    yield -variable, f"{name}@{time} > {value}"
-            for name, variable in {**moment.flags, "done": moment.done}.items():
-                yield variable, f"{name}@{time}"
-                yield -variable, f"¬{name}@{time}"
+        return dict(self.relaxation.literal_names())

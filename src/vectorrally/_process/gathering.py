@@ -1,37 +1,34 @@
-"""Solver work in a child process, so that a timeout or an interrupt of the kernel ends it."""
+"""One piece of work in a child process, so that a limit or an interrupt ends it."""
 
 from collections.abc import Callable
-from time import monotonic
-from typing import Any
+from typing import TypeVar
 
-from vectorrally._core.checker import GaveUpError
-from vectorrally._process.race import Limits
-from vectorrally._process.worker import Send, Worker
+from vectorrally._failures import Failure
+from vectorrally._process.child import Ended
+from vectorrally._process.limits import Limits
+from vectorrally._process.supervisor import Supervisor
+from vectorrally._process.worker import Worker
+
+Message = TypeVar("Message")
 
 
-def gather(work: Callable[[Send], None], timeout: float | None) -> tuple[list[Any], str | None]:
-    """What the work sent, and why it was cut short if it was. An interrupt is passed on."""
-    Limits(timeout)  # refuses a bad timeout
-    began, sent = monotonic(), list[Any]()
+def gather(
+    work: Callable[[Callable[[Message], None]], None],
+    limits: Limits,
+    watch: Callable[[Message], None] | None = None,
+) -> tuple[list[Message], Failure | None]:
+    """What `work(send)` sent, and why it was cut short if it was.
 
-    def guarded(send: Send) -> None:
-        try:
-            work(send)
-        except GaveUpError as error:
-            send(error)
-
-    worker = Worker(guarded)
-    try:
-        while timeout is None or monotonic() - began < timeout:
-            if worker.messages.poll(0.05):
-                message = worker.messages.recv()
-                if isinstance(message, GaveUpError | MemoryError):
-                    return sent, str(message) or "out of memory"
-                if isinstance(message, Exception):
-                    raise message
+    `watch` sees each message as it comes. An interrupt stops the work, and is passed on.
+    """
+    sent: list[Message] = []
+    with Supervisor(limits) as supervisor:
+        supervisor.running["work"] = Worker(work)
+        while not (timeout := supervisor.timeout()):
+            for _, message in supervisor.listen():
+                if isinstance(message, Ended):
+                    return sent, message.failure
                 sent.append(message)
-        return sent, f"timeout after {timeout:g} s"
-    except (EOFError, OSError):
-        return sent, "the solver's process died" if worker.stop() else None
-    finally:
-        worker.stop()
+                if watch:
+                    watch(message)
+    return sent, timeout

@@ -1,50 +1,100 @@
-"""Running a solver program once, on one formula."""
+"""An outside program as a child, with its output kept in files that have no name."""
 
 import os
-import shlex
 import signal
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from resource import struct_rusage
 from tempfile import TemporaryFile
-from typing import NamedTuple
+from threading import Thread
+from time import perf_counter
+from typing import IO, Any
 
-from vectorrally._core.checker import GaveUpError
+from vectorrally._process.child import Child, Ended, Group
 
-MAX_OUTPUT_BYTES = 256 * 2**20
-_TICK = 0.05  # seconds between looks at the size of the output
-
-
-class Finished(NamedTuple):
-    code: int
-    output: str
-    errors: str
+MAX_KEPT_BYTES = 256 * 2**20  # of each stream
 
 
-def run_on(arguments: Sequence[str], formula: str) -> Finished:
-    """The formula is the program's standard input, which `{file}` names too.
+class Program(Child):
+    """Its `code`, `usage`, `wall_seconds`, `output` and `errors` are known once it is stopped.
 
-    It is a real file, but in no folder, so nothing is left behind however this process ends. The
-    program stays in the engine's process group, and so under its limits.
+    With `grouped`, it gets a process group of its own. Otherwise it stays in ours, and so under
+    the limits of the engine that runs it.
     """
-    with TemporaryFile() as source, TemporaryFile() as output, TemporaryFile() as errors:
-        source.write(formula.encode())
-        source.seek(0)
-        command = [argument.replace("{file}", "/dev/stdin") for argument in arguments]
+
+    def __init__(
+        self, command: Sequence[str], stdin: IO[bytes] | None = None, *, grouped: bool = True
+    ) -> None:
+        super().__init__()
+        self.code, self.wall_seconds, self.output, self.errors = 0, 0.0, "", ""
+        self.usage: struct_rusage | None = None
+        self._files = TemporaryFile(), TemporaryFile()  # noqa: SIM115 (closed by `stop`)
+        self._group = Group() if grouped else None
+        self._began = perf_counter()
         try:
-            program = subprocess.Popen(command, stdin=source, stdout=output, stderr=errors)
-        except OSError as error:
-            raise GaveUpError(f"{shlex.quote(command[0])} cannot run: {error.strerror}") from None
-        while program.returncode is None:
-            with suppress(subprocess.TimeoutExpired):
-                program.wait(_TICK)
-            if sum(os.fstat(file.fileno()).st_size for file in (output, errors)) > MAX_OUTPUT_BYTES:
-                program.kill()
-                program.wait()
-                raise GaveUpError(f"the program printed over {MAX_OUTPUT_BYTES // 2**20} MB")
-        if program.returncode < 0:
-            raise GaveUpError(f"the program died ({signal.strsignal(-program.returncode)})")
-        output.seek(0)
-        errors.seek(0)
-        printed = (file.read().decode(errors="replace") for file in (output, errors))
-        return Finished(program.returncode, *printed)
+            self._process = subprocess.Popen(
+                command,
+                stdin=stdin or subprocess.DEVNULL,
+                stdout=self._files[0],
+                stderr=self._files[1],
+                process_group=self._group.id if self._group else None,
+            )
+        except OSError:
+            self._release()
+            raise
+        self.pid = self._process.pid
+        self.channel, notice = Pipe(duplex=False)
+        self._waiter = Thread(target=self._wait, args=[notice], daemon=True)
+        self._waiter.start()
+
+    def printed_bytes(self) -> int:
+        return sum(os.fstat(file.fileno()).st_size for file in self._files)
+
+    def ask_to_stop(self, seconds: float) -> None:
+        """Gives the program so long to end by itself."""
+        self._signal(signal.SIGTERM)
+        self._waiter.join(seconds)
+
+    def receive(self) -> Ended:
+        return Ended()
+
+    def stop(self) -> None:
+        if self.channel.closed:
+            return
+        self.channel.close()
+        self._signal(signal.SIGKILL)
+        if self.cpu_seconds:
+            import psutil
+
+            for descendant in self.cpu_seconds:  # some may have left the group
+                with suppress(psutil.Error):
+                    descendant.kill()
+        self._waiter.join()
+        self.output, self.errors = self._release()
+
+    def _release(self) -> list[str]:
+        if self._group:
+            self._group.kill()
+        texts = []
+        for file in self._files:
+            with file:
+                file.seek(0)
+                texts.append(file.read(MAX_KEPT_BYTES).decode(errors="replace"))
+        return texts
+
+    def _signal(self, number: int) -> None:
+        if self._process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, number)
+
+    def _wait(self, notice: "Connection[Any, Any]") -> None:
+        """In a thread, so that the end is timed exactly, and not at the supervisor's next look."""
+        with notice:
+            with suppress(ChildProcessError):  # where SIGCHLD is ignored, no exit code is kept
+                _, status, self.usage = os.wait4(self.pid, 0)
+                self.code = os.waitstatus_to_exitcode(status)
+            self.wall_seconds = perf_counter() - self._began
+            self._process.returncode = self.code

@@ -1,97 +1,73 @@
-"""Running engines side by side under hard limits, sharing the bounds that they prove."""
+"""A parallel portfolio: engines run side by side, and share the bounds that they prove."""
 
 import mmap
-import signal
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from math import inf
-from multiprocessing.connection import wait
+from dataclasses import dataclass
+from functools import partial
 from time import monotonic
+from typing import Any, Generic
 
-from vectorrally._core.checker import Checker, GaveUpError
-from vectorrally._core.driver import STRATEGIES, Bounds, Report, drive
+from vectorrally._core.checker import Checker, Witness
+from vectorrally._core.driver import STRATEGIES, Bounds, Tell, drive
 from vectorrally._core.outcome import Outcome
-from vectorrally._errors import InputError
-from vectorrally._process.worker import Send, Worker
+from vectorrally._failures import INTERRUPTED, Cause, Failure
+from vectorrally._process.child import Ended
+from vectorrally._process.limits import Limits
+from vectorrally._process.supervisor import Supervisor
+from vectorrally._process.worker import Worker
 
-INTERRUPTED = "interrupted"
-_TICK = 0.05  # seconds between looks at the clock and at memory
-
-
-@dataclass(frozen=True)
-class Limits:
-    timeout: float | None = None  # seconds
-    max_steps: int | None = None
-    memory: int | None = None  # megabytes, for each engine
-    jobs: int = 1
-    began: float | None = None  # when the timeout's clock started, if before the race
-
-    def __post_init__(self) -> None:
-        if self.timeout is not None and not self.timeout > 0:
-            raise InputError("the timeout must be above 0 seconds")
-        if self.max_steps is not None and self.max_steps < 0:
-            raise InputError("the limit on moves cannot be negative")
-        if self.memory is not None and self.memory < 1:
-            raise InputError("the memory limit must be at least 1 MB")
-        if self.jobs < 1:
-            raise InputError("jobs must be at least 1")
-
-    def since(self, began: float) -> "Limits":
-        """These limits, with the timeout counted from a reading of `time.monotonic`."""
-        return replace(self, began=began)
+Work = Callable[[Bounds, Tell[Witness]], None]  # reads what is known, and tells what it finds
+Watch = Callable[[Outcome[Witness]], None]
 
 
 @dataclass(frozen=True)
-class Engine:
-    """`work` runs in a process of its own, and passes its reports to the function it is given.
+class Entrant(Generic[Witness]):
+    """An engine in one race. `work` runs in a process of its own.
 
-    For `head_start` seconds no later engine begins, so that an easy problem pays for only one.
-    An engine waits, and holds up those after it, until `due` is true.
+    For `head_start` seconds no later entrant begins, so that an easy problem pays for only one.
+    An entrant waits, and holds up those after it, until `due` is true.
     """
 
     name: str
-    work: Callable[[Bounds, Callable[[Report], None]], None]
+    work: Work[Witness]
     head_start: float = 0.0
-    due: Callable[[Outcome], bool] = lambda outcome: True
+    due: Callable[[Outcome[Any]], bool] = lambda outcome: True
 
-    @classmethod
-    def driving(
-        cls,
-        name: str,
-        checker: Callable[[Callable[[Report], None]], Checker],
-        strategy: str = "deepen",
-        max_steps: int | None = None,
-        head_start: float = 0.0,
-    ) -> "Engine":
-        """The engine that drives a checker, which is made with a way to report its progress."""
 
-        def work(bounds: Bounds, tell: Callable[[Report], None]) -> None:
-            for report in drive(checker(tell), bounds, STRATEGIES[strategy], max_steps):
-                tell(report)
+def driving(
+    make: Callable[[Tell[Witness]], Checker[Witness]],
+    strategy: str = "deepen",
+    max_steps: int | None = None,
+) -> Work[Witness]:
+    """The work of asking a checker bound after bound. It is made with a way to report progress."""
 
-        return cls(name, work, head_start)
+    def work(bounds: Bounds, tell: Tell[Witness]) -> None:
+        for report in drive(make(tell), bounds, STRATEGIES[strategy], max_steps):
+            tell(report)
+
+    return work
 
 
 def race(
-    engines: Sequence[Engine],
+    entrants: Sequence[Entrant[Witness]],
     limits: Limits,
-    outcome: Outcome | None = None,
-    watch: Callable[[Outcome], None] | None = None,
-) -> Outcome:
-    """Start the engines in order, `jobs` at a time, until the question is settled or a limit is
-    reached. Ctrl-C is such a limit. `outcome` holds what was known before.
+    outcome: Outcome[Witness] | None = None,
+    watch: Watch[Witness] | None = None,
+) -> Outcome[Witness]:
+    """Start the entrants in order, `jobs` at a time, until the question is settled or a limit is
+    reached. Ctrl-C is such a limit. `outcome` holds what was known before, and is added to.
     """
-    contest = _Race(engines, limits, outcome or Outcome())
-    try:
-        while contest.goes_on():
-            contest.launch()
-            contest.listen()
-            if watch:
-                watch(contest.outcome)
-    except KeyboardInterrupt:
-        contest.outcome.limit = INTERRUPTED
-    finally:
-        for name in list(contest.running):
+    with Supervisor(limits) as supervisor:
+        contest = _Race(entrants, supervisor, outcome or Outcome())
+        try:
+            while contest.goes_on():
+                contest.launch()
+                contest.listen()
+                if watch:
+                    watch(contest.outcome)
+        except KeyboardInterrupt:
+            contest.outcome.limit = INTERRUPTED
+        for name in supervisor.running:
             contest.retire(name)
     return contest.outcome
 
@@ -102,7 +78,7 @@ class _SharedBounds:
     def __init__(self) -> None:
         self._cells = memoryview(mmap.mmap(-1, 16)).cast("q")
 
-    def publish(self, outcome: Outcome) -> None:
+    def publish(self, outcome: Outcome[object]) -> None:
         self._cells[0] = outcome.lower_bound
         self._cells[1] = outcome.run.steps if outcome.run else -1
 
@@ -116,75 +92,51 @@ class _SharedBounds:
         return None if steps < 0 else steps
 
 
-class _Race:
-    def __init__(self, engines: Sequence[Engine], limits: Limits, outcome: Outcome) -> None:
-        self.waiting, self.limits, self.outcome = list(engines), limits, outcome
-        self.running: dict[str, tuple[Worker, float]] = {}
+class _Race(Generic[Witness]):
+    def __init__(
+        self,
+        entrants: Sequence[Entrant[Witness]],
+        supervisor: Supervisor,
+        outcome: Outcome[Witness],
+    ) -> None:
+        self.waiting, self.supervisor, self.outcome = list(entrants), supervisor, outcome
+        self.began: dict[str, float] = {}
         self.bounds = _SharedBounds()
         self.bounds.publish(outcome)
-        self.next_launch = self.next_weighing = monotonic()
-        self.deadline = (limits.began or monotonic()) + (limits.timeout or inf)
+        self.next_launch = monotonic()
 
     def goes_on(self) -> bool:
-        outcome, limits = self.outcome, self.limits
+        outcome, most = self.outcome, self.supervisor.limits.max_steps
         if outcome.settled:
             return False
-        if limits.max_steps is not None and outcome.lower_bound > limits.max_steps:
-            outcome.limit = f"max-moves of {limits.max_steps} reached"
-        elif monotonic() >= self.deadline:
-            outcome.limit = f"timeout after {limits.timeout:g} s"
-        return outcome.limit is None and (bool(self.running) or self._next_is_due())
+        if most is not None and outcome.lower_bound > most:
+            outcome.limit = Failure(Cause.STEP_LIMIT, f"max-moves of {most} reached")
+        elif timeout := self.supervisor.timeout():
+            outcome.limit = timeout
+        return outcome.limit is None and (bool(self.supervisor.running) or self._next_is_due())
 
     def launch(self) -> None:
-        has_room = len(self.running) < self.limits.jobs and monotonic() >= self.next_launch
-        if not self._next_is_due() or (self.running and not has_room):
-            return
-        engine = self.waiting.pop(0)
-
-        def work(send: Send) -> None:
-            try:
-                engine.work(self.bounds, send)
-            except GaveUpError as error:
-                send(error)
-
-        self.running[engine.name] = Worker(work), monotonic()
-        self.next_launch = monotonic() + engine.head_start
+        running = self.supervisor.running
+        has_room = len(running) < self.supervisor.limits.jobs and monotonic() >= self.next_launch
+        if self._next_is_due() and (has_room or not running):
+            entrant = self.waiting.pop(0)
+            self.began[entrant.name] = monotonic()
+            running[entrant.name] = Worker(partial(entrant.work, self.bounds))
+            self.next_launch = monotonic() + entrant.head_start
 
     def listen(self) -> None:
-        ready = wait([worker.messages for worker, _ in self.running.values()], _TICK)
-        for name, (worker, _) in list(self.running.items()):
-            if worker.messages in ready:
-                self._receive(name, worker)
-        if self.limits.memory and monotonic() >= self.next_weighing:
-            for name, (worker, _) in list(self.running.items()):
-                if worker.memory() > self.limits.memory * 2**20:
-                    self.outcome.failures[name] = f"memory limit of {self.limits.memory} MB reached"
-                    self.retire(name)
-            self.next_weighing = monotonic() + _TICK
+        for name, message in self.supervisor.listen():
+            if isinstance(message, Ended):
+                self.retire(name)
+                if message.failure:
+                    self.outcome.failures[name] = message.failure
+            else:
+                self.outcome.record(name, message)
+                self.bounds.publish(self.outcome)
 
-    def retire(self, name: str) -> int:
-        worker, began = self.running.pop(name)
-        self.outcome.seconds[name] = monotonic() - began
+    def retire(self, name: str) -> None:
+        self.outcome.seconds[name] = monotonic() - self.began[name]
         self.next_launch = monotonic()
-        return worker.stop()
 
     def _next_is_due(self) -> bool:
         return bool(self.waiting) and self.waiting[0].due(self.outcome)
-
-    def _receive(self, name: str, worker: Worker) -> None:
-        try:
-            message = worker.messages.recv()
-        except (EOFError, OSError):
-            if code := self.retire(name):
-                cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-                self.outcome.failures[name] = f"its process died ({cause})"
-            return
-        if isinstance(message, Report):
-            self.outcome.record(name, message)
-            self.bounds.publish(self.outcome)
-        elif isinstance(message, MemoryError):
-            self.outcome.failures[name] = "out of memory"
-        elif isinstance(message, GaveUpError):
-            self.outcome.failures[name] = str(message)
-        else:
-            raise message

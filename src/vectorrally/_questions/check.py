@@ -39,7 +39,7 @@ def check(course: Course, path: Resumable) -> Checked:
     ]
     if stored.course_hash not in (None, judged.hash):
         warnings.append("the result was made for a course with other shapes or starts")
-    referee, moves = Referee(judged), len(stored.path) - 1
+    referee, moves = Referee.of(judged), len(stored.path) - 1
     fault = fault_of(referee, stored.path) or breach(constraints, judged, stored.path)
     if not fault and stored.data.get("moves", moves) != moves:
         fault = f"the result claims {stored.data['moves']} moves, but its path has {moves}"

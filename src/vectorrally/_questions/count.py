@@ -1,7 +1,7 @@
 """`count`: how many optimal paths there are, and some of them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from vectorrally._core.checker import Run
@@ -12,9 +12,11 @@ from vectorrally._fields import at, whole
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of
-from vectorrally._process.race import Engine, Limits, race
+from vectorrally._process.limits import Limits
+from vectorrally._process.race import Entrant, race
 
 MAX_LISTED = 100_000
+Tally = tuple[int, Sequence[Path]]  # how many optimal paths there are, and the first of them
 
 
 @dataclass(frozen=True)
@@ -45,22 +47,22 @@ def count(
     with at("the number of paths to list"):
         listing = whole(listing, 0, MAX_LISTED)
 
-    def work(bounds: Bounds, tell: Callable[[Report], None]) -> None:
+    def tally(search: Search) -> Tally:
+        if starts := search.won_at_start:
+            return len(starts), [(start,) for start in starts[:listing]]
+        optimal = OptimalPaths(search.flood)
+        return optimal.count, list(islice(optimal, listing))
+
+    def work(bounds: Bounds, tell: Callable[[Report[Tally]], None]) -> None:
         search = Search(course, memory_limit)
         for report in drive(search, bounds):
-            if not isinstance(report.answer, Run):
-                tell(report)
-            elif report.answer.steps == 0:
-                paths = [(start,) for start in search.won_at_start]
-                tell(replace(report, answer=Run(0, (len(paths), paths[:listing]))))
-            else:
-                optimal = OptimalPaths(search.flood)
-                witness = optimal.count, list(islice(optimal, listing))
-                tell(replace(report, answer=Run(report.answer.steps, witness)))
+            answer = report.answer
+            counted = Run(answer.steps, tally(search)) if isinstance(answer, Run) else answer
+            tell(Report(report.k, counted, report.seconds, report.effort))
 
-    outcome = race([Engine("search", work)], Limits(timeout, memory=memory_limit))
+    outcome = race([Entrant("search", work)], Limits(timeout, memory=memory_limit))
     paths, listed = outcome.run.witness if outcome.run else (0 if outcome.proof else None, [])
-    referee = Referee(course)
+    referee = Referee.of(course)
     if fault := next(filter(None, (fault_of(referee, path) for path in listed)), None):
         raise InternalError(f"a listed path fails its replay: {fault}")
     moves = outcome.run.steps if outcome.run else None

@@ -8,8 +8,11 @@ from pathlib import Path as FilePath
 from typing import Any
 
 from vectorrally._core.outcome import Status
+from vectorrally._failures import Failure
+from vectorrally._game.drawing import save, svg
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.replay import Path
+from vectorrally._results.display import block, image, paragraph
 
 FORMAT = 1
 
@@ -41,6 +44,7 @@ class Result:
     versions: Mapping[str, str | None]
     warnings: tuple[str, ...]
     certificate: str | None = None  # the folder, once it is written
+    _failures: tuple[Failure, ...] = field(default=(), repr=False, compare=False)  # in `reason`
     _course: Course = field(repr=False, compare=False)
 
     def to_data(self) -> dict[str, Any]:
@@ -54,16 +58,16 @@ class Result:
 
     def plot(self, file: str | PathLike[str]) -> None:
         """Draw the course and the path into an SVG or PNG file."""
-        from vectorrally._game.drawing import save
-
         save(self._course, self.path, FilePath(file))
 
     def __str__(self) -> str:
         """The verdict in a sentence."""
-        name = self.course["name"] + ", under its constraints" * bool(self.constraints)
+        name = self.course["name"] + (", under its constraints" if self.constraints else "")
         if self.status == "unreachable":
             return f"{name}: the finish is unreachable in any number of moves ({self.reason})."
-        trust = f" The bound of {self.trusted_bound} was taken on trust." * bool(self.trusted_bound)
+        trust = (
+            f" The bound of {self.trusted_bound} was taken on trust." if self.trusted_bound else ""
+        )
         if self.status == "optimal":
             return f"{name}: the minimum is {self._count()}; no shorter path exists.{trust}"
         found = f"a path of {self._count()} was found" if self.path else "no path was found"
@@ -71,14 +75,11 @@ class Result:
 
     def _count(self) -> str:
         path = self.path or ()
-        count = f"{self.moves} move{'s' * (self.moves != 1)}"
+        count = "1 move" if self.moves == 1 else f"{self.moves} moves"
         only_stops = len(path) > 1 and path[-1] == path[-2]
         return f"{count} ({len(path) - 2}, and one to stop)" if only_stops else count
 
     def _repr_html_(self) -> str:
-        from vectorrally._game.drawing import svg
-        from vectorrally._results.display import block, image, paragraph
-
         lines = [str(self), f"Rules: {self._course.rules}"]
         lines += [f"Constraint: {text}" for text in self.constraints]
         lines += [f"Warning: {text}" for text in self.warnings]

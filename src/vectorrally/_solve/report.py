@@ -6,9 +6,11 @@ from dataclasses import asdict
 from vectorrally._backends.table import BACKENDS
 from vectorrally._core.checker import Effort, Refuted, Run, Undecided, Unreachable
 from vectorrally._core.outcome import Outcome
+from vectorrally._engines.choice import Choice
+from vectorrally._engines.unreachability.rows import SCREEN
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.replay import Path
 from vectorrally._results.result import Result
-from vectorrally._solve.plan import SCREEN, Choice
 from vectorrally._solve.stages import CONFIRM
 from vectorrally._version import __version__
 
@@ -16,7 +18,7 @@ _ANSWERS = {Run: "sat", Refuted: "unsat", Unreachable: "unreachable", Undecided:
 
 
 def result_of(
-    course: Course, choice: Choice, outcome: Outcome, seconds: float, warnings: Sequence[str]
+    course: Course, choice: Choice, outcome: Outcome[Path], seconds: float, warnings: Sequence[str]
 ) -> Result:
     efforts = [asdict(effort) for name, effort in outcome.efforts.items() if name != SCREEN]
     statistics = {key: round(sum(e[key] for e in efforts), 6) for key in asdict(Effort())}
@@ -53,11 +55,12 @@ def result_of(
         ),
         versions={"vectorrally": __version__, **_solver_versions(choice, outcome)},
         warnings=tuple(warnings),
+        _failures=outcome.setbacks,
         _course=course,
     )
 
 
-def _solver_versions(choice: Choice, outcome: Outcome) -> dict[str, str | None]:
+def _solver_versions(choice: Choice, outcome: Outcome[Path]) -> dict[str, str | None]:
     if choice.encoding:
         return {choice.solver: choice.backend.version()}
     solvers = (engine.partition("/")[0] for engine in outcome.efforts)

@@ -7,7 +7,7 @@ from vectorrally._core.outcome import Outcome
 from vectorrally._errors import InputError
 from vectorrally._game.rules.constraints import breach, read_constraints
 from vectorrally._game.rules.referee import Referee
-from vectorrally._game.rules.replay import replay
+from vectorrally._game.rules.replay import Path, replay
 from vectorrally._results.stored import Resumable, opened
 
 RESUMED = "resume"
@@ -15,9 +15,9 @@ RESUMED = "resume"
 
 def resumed(
     referee: Referee, source: Resumable, max_moves: int | None, constraints: Sequence[str]
-) -> tuple[Outcome, list[str]]:
+) -> tuple[Outcome[Path], list[str]]:
     """What is already known, and warnings. The path is replayed; the bound is taken on trust."""
-    outcome, warnings = Outcome(), []
+    outcome, warnings = Outcome[Path](), []
     with opened(source) as stored:
         assumed = read_constraints(stored.data.get("constraints", ()))
         if stored.course_hash == referee.course.hash and set(assumed) <= set(constraints):

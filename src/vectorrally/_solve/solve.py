@@ -11,20 +11,23 @@ from typing import TYPE_CHECKING
 from vectorrally._backends.backend import option_texts
 from vectorrally._core.driver import STRATEGIES
 from vectorrally._core.outcome import Outcome
-from vectorrally._errors import InputError, InternalError
+from vectorrally._engines.choice import AUTO, Choice
+from vectorrally._errors import InputError
+from vectorrally._failures import WrongAnswerError
 from vectorrally._fields import at, choice, whole
 from vectorrally._game.rules.cautions import cautions
 from vectorrally._game.rules.constraints import breach, read_constraints
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
-from vectorrally._game.rules.replay import fault_of
-from vectorrally._process.race import Limits
+from vectorrally._game.rules.replay import Path, fault_of
+from vectorrally._process.limits import Limits
+from vectorrally._process.race import Watch
 from vectorrally._results.result import Result
 from vectorrally._results.stored import Resumable
-from vectorrally._solve.plan import AUTO, Choice, settle_any
+from vectorrally._solve.own import settle_any
 from vectorrally._solve.report import result_of
 from vectorrally._solve.resume import RESUMED, resumed
-from vectorrally._solve.stages import Watch, run_engines, run_own
+from vectorrally._solve.stages import run_engines, run_own
 
 if TYPE_CHECKING:
     from vectorrally._engines.encodings.base import Encoding
@@ -48,7 +51,7 @@ def solve(
     solver_cmd: str | None = None,
     resume: Resumable | None = None,
     certificate: str | PathLike[str] | None = None,
-    _watch: Watch | None = None,
+    _watch: Watch[Path] | None = None,
 ) -> Result:
     """The fewest moves for a course, with a path, or the proof that there is none.
 
@@ -71,7 +74,7 @@ def solve(
     chosen = settle_any(course, asked, encoding)
     limits = Limits(timeout, max_moves, memory_limit, os.cpu_count() or 1 if jobs is None else jobs)
     limits = limits.since(began)
-    referee = Referee(course)
+    referee = Referee.of(course)
     outcome, warnings = (
         (Outcome(), []) if resume is None else resumed(referee, resume, max_moves, texts)
     )
@@ -88,13 +91,13 @@ def solve(
             warnings += run_own(course, chosen, limits, outcome, _watch)
         else:
             run_engines(course, chosen, limits, outcome, _watch)
-    except InternalError:
+    except WrongAnswerError:
         if outcome.run and outcome.bound_by == RESUMED and outcome.run.steps < outcome.lower_bound:
             raise InputError(f"the resumed bound is false: {outcome.run.steps} moves do") from None
         raise
     path = outcome.run.witness if outcome.run else None
     if path and (fault := fault_of(referee, path) or breach(texts, course, path)):
-        raise InternalError(f"the path from {outcome.run_by} fails its replay: {fault}")
+        raise WrongAnswerError(f"the path from {outcome.run_by} fails its replay: {fault}")
     warnings += cautions(referee, path)
 
     written = None

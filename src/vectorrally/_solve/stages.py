@@ -4,45 +4,38 @@ A user's encoding may forbid legal moves. Its paths count, since they are replay
 refutations stay in an outcome of their own, and built-in engines must prove the bound afterwards.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from math import isqrt
 from time import monotonic
 
 from vectorrally._core.checker import Effort, Run
-from vectorrally._core.driver import Bounds, Report
+from vectorrally._core.driver import Report
 from vectorrally._core.outcome import Outcome
+from vectorrally._engines.choice import AUTO, Choice
+from vectorrally._engines.row import Task
+from vectorrally._failures import INTERRUPTED
 from vectorrally._game.rules.course import Course
-from vectorrally._process.race import INTERRUPTED, Engine, Limits, race
-from vectorrally._solve.plan import AUTO, Choice, Tell, settle
-from vectorrally._solve.portfolio import engines_for
+from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import Path
+from vectorrally._process.limits import Limits
+from vectorrally._process.race import Watch, race
+from vectorrally._solve.plan import settle
+from vectorrally._solve.portfolio import entrants_for
 
-Watch = Callable[[Outcome], None]
 CONFIRM = "confirm"  # in `Outcome.seconds`: the time of the built-in engines after a user's own
 
 
 def run_engines(
-    course: Course, choice: Choice, limits: Limits, known: Outcome, watch: Watch | None
+    course: Course, choice: Choice, limits: Limits, known: Outcome[Path], watch: Watch[Path] | None
 ) -> None:
     """Adds to `known` what the engines of this choice prove."""
     if choice.solver != AUTO:
         limits = replace(limits, jobs=2)  # the solver, and in a hopeless race an exhaustion
-    engines = engines_for(course, choice, limits)
-
-    def exhaust(bounds: Bounds, tell: Tell) -> None:
-        from vectorrally._engines.unreachability.constrained import exhaust_within
-
-        if report := exhaust_within(course, choice.constraints, limits.memory):
-            tell(report)
-
-    if choice.constraints:
-        place = [engine.name for engine in engines].index(choice.label)
-        engines.insert(place + 1, Engine("constrained exhaustion", exhaust))
-    race(engines, limits, known, watch)
+    race(entrants_for(Task(Referee.of(course), choice, limits)), limits, known, watch)
 
 
 def run_own(
-    course: Course, choice: Choice, limits: Limits, known: Outcome, watch: Watch | None
+    course: Course, choice: Choice, limits: Limits, known: Outcome[Path], watch: Watch[Path] | None
 ) -> list[str]:
     """Adds to `known` what a user's encoding finds and built-in engines prove. Gives warnings."""
     if known.settled:
@@ -79,10 +72,10 @@ def run_own(
     return _findings(choice, own, known)
 
 
-class _Claims(Outcome):
+class _Claims(Outcome[Path]):
     """What a user's encoding says. It may even contradict itself, which is no internal fault."""
 
-    def record(self, engine: str, report: Report) -> None:
+    def record(self, engine: str, report: Report[Path]) -> None:
         if isinstance(report.answer, Run):
             self.lower_bound = min(self.lower_bound, report.answer.steps)
         super().record(engine, report)
@@ -95,7 +88,7 @@ def _patience(course: Course, limits: Limits) -> int:
     return usual if limits.max_steps is None else min(usual, limits.max_steps)
 
 
-def _findings(choice: Choice, own: Outcome, known: Outcome) -> list[str]:
+def _findings(choice: Choice, own: Outcome[Path], known: Outcome[Path]) -> list[str]:
     if not known.run or known.run_by == choice.label:
         return []
     name, found = f"the encoding {choice.encoding}", f"a legal path of {known.run.steps} moves"

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from vectorrally._backends.backend import DIMACS, Settings, option_texts
 from vectorrally._backends.table import find_backend
-from vectorrally._core.checker import Checker, Effort
+from vectorrally._core.checker import Checker, Effort, Witness
 from vectorrally._core.driver import STRATEGIES, Report
 from vectorrally._core.outcome import Outcome, Status
 from vectorrally._errors import InputError
 from vectorrally._fields import at, choice, whole
-from vectorrally._process.race import Engine, Limits, race
+from vectorrally._process.limits import Limits
+from vectorrally._process.race import Entrant, driving, race
 from vectorrally._version import __version__
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verdict:
+class SystemResult:
     """What the results of all transition systems have in common."""
 
     status: Status
@@ -34,7 +35,7 @@ class Verdict:
 
 
 def decide(
-    build: "Callable[[], Problem]",
+    build: "Callable[[], Problem[Witness]]",
     limits: Limits,
     *,
     solver: str | None,
@@ -43,9 +44,9 @@ def decide(
     fresh: bool,
     solver_options: Mapping[str, object] | None,
     solver_cmd: str | None,
-    watch: Callable[[Outcome], None] | None = None,
-) -> tuple[Outcome, dict[str, Any]]:
-    """The outcome, and the fields of its `Verdict`. Building counts towards the limits."""
+    watch: Callable[[Outcome[Witness]], None] | None = None,
+) -> tuple[Outcome[Witness], dict[str, Any]]:
+    """The outcome, and the fields of its `SystemResult`. Building counts towards the limits."""
     began = monotonic()
     with at("seed"):
         seed = whole(seed, 0, 2**31 - 1)
@@ -56,7 +57,7 @@ def decide(
         raise InputError(f"{name} is a SAT solver; this needs an SMT solver, such as z3 or cvc5")
     new_solver = backend.prepare(Settings(seed, option_texts(solver_options)))
 
-    def make(tell: Callable[[Report], None]) -> Checker:
+    def make(tell: Callable[[Report[Witness]], None]) -> Checker[Witness]:
         from vectorrally._core.prover import prover
 
         problem, most = build(), limits.max_steps
@@ -66,7 +67,7 @@ def decide(
             tell(Report(problem.run.steps, problem.run, 0.0, Effort()))
         return prover(problem, new_solver, fresh=fresh, last_bound=most)
 
-    engine = Engine.driving(name, make, strategy, limits.max_steps)
+    engine = Entrant(name, driving(make, strategy, limits.max_steps))
     outcome = race([engine], limits.since(began), watch=watch)
     return outcome, {
         "status": outcome.status,

@@ -7,12 +7,12 @@ from support.enclosures import crowded_course, scaled
 from vectorrally import Course
 from vectorrally._backends.backend import Settings
 from vectorrally._backends.z3_solver import Z3
-from vectorrally._core.checker import GaveUpError
 from vectorrally._engines.unreachability.finding import find_invariants
 from vectorrally._engines.unreachability.free_space import Confinement, Terrain, goals_of
 from vectorrally._engines.unreachability.half_planes import Budget
 from vectorrally._engines.unreachability.obligation import obligation
 from vectorrally._engines.unreachability.rooms import Plan
+from vectorrally._failures import GaveUpError
 
 FIELD = {"bounds": [0, 0, 20, 20], "start": [[0, 0]], "finish": [[18, 18, 19, 19]]}
 RING = [

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from support.reference import shortest
-from vectorrally import InputError
-from vectorrally._game.formats import builtin, load
+from vectorrally import InputError, load
+from vectorrally._game.formats import builtin
 
 CASES = Path(__file__).parents[2] / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
@@ -70,8 +70,8 @@ def test_reading_and_sketching_import_no_heavy_library():
     script = """
 import sys
 from vectorrally._game import drawing
-from vectorrally._game import formats
-for course in formats.load("tour"), formats.from_text("s.#.f"):
+from vectorrally import Course, load
+for course in load("tour"), Course.from_text("s.#.f"):
     assert drawing.sketch(course, None, 80)
 assert not {"numpy", "matplotlib", "PIL"} & sys.modules.keys()
 """

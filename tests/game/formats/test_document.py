@@ -5,8 +5,8 @@ import pytest
 
 from vectorrally import Course, InputError
 from vectorrally._files import MAX_FILE_BYTES
-from vectorrally._game.formats import load
 from vectorrally._game.formats.document import to_json, to_toml
+from vectorrally._game.public import load
 
 TOML = """\
 bounds = [0, 0, 10, 10]  # closed

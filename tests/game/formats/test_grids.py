@@ -3,8 +3,7 @@ import random
 import pytest
 
 from support.cells import cells_of
-from vectorrally import Course, InputError
-from vectorrally._rally.formats import load
+from vectorrally import Course, InputError, load
 
 CELLS = ["######", "#..#f.", "#s....", "####.."]
 FAMILIES = {
@@ -26,7 +25,7 @@ VARIATIONS = {
     "blank lines": lambda text: f"\n \n{text}\n  \n\n",
     "title": lambda text: f"My favourite track\n{text}",
     "title and gap": lambda text: f"Oval 2\n\n{text}",
-    "comment as title": lambda text: f"# Round the bend, 2024\n{text}",
+    "comment as title": lambda text: f"# Circle the bend, 2024\n{text}",
 }
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 from support.cells import cells_of
 from support.paint import painted_bend
 from vectorrally import InputError
-from vectorrally._game.formats import load
+from vectorrally._game.public import load
 
 COLOURS = {
     "#": (0, 0, 0),

@@ -13,7 +13,7 @@ from vectorrally._bench.results.records import Record, grouped
 from vectorrally._errors import InputError
 from vectorrally._fields import at
 from vectorrally._game import drawing
-from vectorrally._game.rules.course import Course
+from vectorrally._game.public import Course
 
 MAX_DRAWN = 150  # courses; each adds two pictures to the page
 

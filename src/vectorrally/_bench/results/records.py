@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from vectorrally._failures import Cause, Failure
 from vectorrally._results.result import Result
 
 FORMAT = 1
 ANSWERS = ("optimal", "unreachable", "sat", "unsat")
 FAILURES = ("timeout", "memout", "crash", "unknown", "unsupported")
 STATISTICS = ("encode_seconds", "solve_seconds", "variables", "clauses", "cuts", "rounds", "states")
+_STATUSES = {Cause.TIMEOUT: "timeout", Cause.MEMORY: "memout", Cause.CRASH: "crash"}
 
 Known = int | str | None  # the optimum, "unreachable", or None where nobody has said
-Problem = tuple[str, int | None]  # a course's hash, and the k of a fixed instance
+ProblemKey = tuple[str, int | None]  # a course's hash, and the k of a fixed instance
 Key = TypeVar("Key")
 
 
@@ -28,6 +30,7 @@ class Record:
     lower_bound: int | None = None
     known: Known = None
     fault: str | None = None  # why the answer is wrong on its face
+    refuted: int | None = None  # the length of a path that one of its own engines denied
     reason: str | None = None
     bound_by: str | None = None  # the engine that proved the bound
     wall_seconds: float
@@ -59,11 +62,9 @@ class Record:
     @classmethod
     def of(cls, result: Result, contestant: str, timeout: float, **more: Any) -> "Record":
         """The record of a call to `solve` in this process."""
-        unsolved = "timeout" if result.seconds >= timeout else "unknown"
         return cls(
             **{
                 **result_fields(result),
-                "status": result.status if result.status in ANSWERS else unsolved,
                 "course": result.course["name"],
                 "course_hash": result.course["hash"],
                 "contestant": contestant,
@@ -74,7 +75,7 @@ class Record:
         )
 
     @property
-    def problem(self) -> Problem:
+    def problem(self) -> ProblemKey:
         return self.course_hash, self.k
 
     @property
@@ -100,12 +101,25 @@ def title(course: str, k: int | None) -> str:
 
 def result_fields(result: Result) -> dict[str, Any]:
     """What a record takes from a result as it is."""
-    names = ("status", "moves", "lower_bound", "path", "reason", "bound_by", "history", "versions")
+    names = ("moves", "lower_bound", "path", "reason", "bound_by", "history", "versions")
     settings = ("solver", "encoding", "strategy", "seed")
     return {
         **{name: getattr(result, name) for name in (*names, *settings)},
         **{name: result.statistics[name] for name in STATISTICS},
+        **({"status": result.status} if result.status in ANSWERS else failed(result._failures)),
     }
+
+
+def unsolved_status(failures: Iterable[Failure]) -> str:
+    """The status of a run that these failures left open: the first in `_STATUSES` that applies."""
+    causes = {failure.cause for failure in failures}
+    return next((status for cause, status in _STATUSES.items() if cause in causes), "unknown")
+
+
+def failed(failures: Sequence[Failure]) -> dict[str, Any]:
+    """The `status` and the `fault` of a run that these failures left open."""
+    lies = (failure.message for failure in failures if failure.cause is Cause.WRONG_MODEL)
+    return {"status": unsolved_status(failures), "fault": next(lies, None)}
 
 
 def grouped(records: Iterable[Record], by: Callable[[Record], Key]) -> dict[Key, list[Record]]:

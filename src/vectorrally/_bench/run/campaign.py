@@ -12,16 +12,23 @@ from vectorrally._bench.results.store import recording
 from vectorrally._bench.run.evidence import save_evidence
 from vectorrally._bench.run.instances import export_instances, fixed_runs
 from vectorrally._bench.run.pool import Pool
-from vectorrally._bench.run.runs import Limits, Run
+from vectorrally._bench.run.runs import RunLimits, Trial
 from vectorrally._bench.suite.contestants import Warn
 from vectorrally._bench.suite.reading import Suite
 from vectorrally._version import __version__
 
-Watch = Callable[[int, int, Record | None], None]  # runs done, runs in all, the latest
+CampaignWatch = Callable[[int, int, Record | None], None]  # runs done, runs in all, the latest
 
 
 def run_campaign(
-    suite: Suite, out: Path, pool: Pool, *, jobs: int | None, command: str, warn: Warn, watch: Watch
+    suite: Suite,
+    out: Path,
+    pool: Pool,
+    *,
+    jobs: int | None,
+    command: str,
+    warn: Warn,
+    watch: CampaignWatch,
 ) -> None:
     """`jobs` is None on a cluster, whose workers decide how many runs share a machine."""
     with recording(out, _description(suite, command)) as (records, add):
@@ -42,22 +49,22 @@ def run_campaign(
 
 def _plan(
     suite: Suite, out: Path, pool: Pool, jobs: int | None, warn: Warn
-) -> dict[object, tuple[Run, Path | None]]:
+) -> dict[object, tuple[Trial, Path | None]]:
     if suite.fixed:
         folder = out / "instances"
         runs = fixed_runs(suite, export_instances(suite, folder, pool, warn), jobs)
         return {run.key: (run, folder / file if file else None) for run, file in runs}
-    limits = Limits(suite.timeout, suite.memory_limit)
-    planned: dict[object, tuple[Run, Path | None]] = {}
+    limits = RunLimits(suite.timeout, suite.memory_limit)
+    planned: dict[object, tuple[Trial, Path | None]] = {}
     for seed, entry, contestant in product(suite.seeds, suite.entries, suite.contestants):
-        run = Run(
+        run = Trial(
             entry, contestant, seed, limits, jobs and (1 if contestant.takes_every_core else jobs)
         )
         planned[run.key] = run, None
     return planned
 
 
-def _loaded(run: Run, file: Path | None) -> Run:
+def _loaded(run: Trial, file: Path | None) -> Trial:
     return replace(run, formula=zlib.compress(file.read_bytes(), 1)) if file else run
 
 

@@ -12,11 +12,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from vectorrally._bench.results.records import result_fields
-from vectorrally._core.checker import GaveUpError
+from vectorrally._bench.results.records import failed, result_fields
+from vectorrally._engines.choice import Choice
 from vectorrally._errors import InputError, InternalError
-from vectorrally._game.rules.course import Course
-from vectorrally._solve.plan import Choice
+from vectorrally._failures import GaveUpError, WrongAnswerError
+from vectorrally._game.public import Course
 from vectorrally._solve.solve import solve
 
 Reply = dict[str, Any]
@@ -64,7 +64,10 @@ def _serve(file: Path) -> Reply:
     except InputError as error:
         return {"status": "unsupported", "reason": str(error)}
     except GaveUpError as error:
-        return {"status": "unknown", "reason": str(error)}
+        return {**failed([error.failure]), "reason": str(error)}
+    except WrongAnswerError as error:
+        caught = {"fault": str(error), "refuted": error.steps, "bound_by": error.engine}
+        return {"status": "crash", "reason": str(error), **caught}
     except InternalError as error:
         return {"status": "crash", "reason": str(error).strip().splitlines()[-1]}
     except MemoryError:

@@ -1,7 +1,6 @@
 """Saving what is needed to reproduce a wrong answer or a crash."""
 
 import json
-import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
@@ -12,12 +11,11 @@ from vectorrally._bench.results.records import Record
 from vectorrally._bench.results.store import file_stem, write_file
 from vectorrally._bench.run.formulas import suffix
 from vectorrally._bench.run.pool import Pool
-from vectorrally._bench.run.runs import Job, Limits, Run
+from vectorrally._bench.run.runs import Job, RunLimits, Trial
+from vectorrally._engines.choice import read_label
 from vectorrally._game.formats.document import to_json
 
 FOLDER = "failures"
-# What `solve` says when one of its own engines refutes another.
-_CAUGHT_WITHIN = re.compile(r"run of (\d+) steps, which (\S+) claims to have refuted")
 
 
 def folder_of(record: Record) -> str:
@@ -28,7 +26,7 @@ def folder_of(record: Record) -> str:
 def save_evidence(
     out: Path,
     records: Sequence[Record],
-    runs: Mapping[object, tuple[Run, Path | None]],
+    runs: Mapping[object, tuple[Trial, Path | None]],
     pool: Pool,
 ) -> None:
     """`runs` has each run by its key, with the file of its formula if it is a fixed instance."""
@@ -60,15 +58,13 @@ def _failures(records: Sequence[Record]) -> Iterator[tuple[Record, int | None]]:
             yield record, wrong.get(record.key)
 
 
-def _tap(run: Run, record: Record, denied: int | None) -> Job | None:
+def _tap(run: Trial, record: Record, denied: int | None) -> Job | None:
     """Under lazy cuts the formula depends on the solver's own models, so the run is repeated."""
     choice = run.contestant.choice(run.seed)
-    engine = record.bound_by or ""
-    if caught := _CAUGHT_WITHIN.search(record.fault or ""):
-        denied, engine = int(caught[1]), caught[2]
-    solver, _, encoding = engine.partition("/")
-    if not choice.encoding and encoding:  # one of the engines of auto
-        choice = replace(choice, solver=solver, encoding=encoding)
+    denied = denied if record.refuted is None else record.refuted
+    engine = read_label(record.bound_by or "")
+    if not choice.encoding and "encoding" in engine:  # one of the engines of auto
+        choice = replace(choice, solver=engine["solver"], encoding=engine["encoding"])
     if not choice.encoding:
         return None
     request = {
@@ -78,7 +74,7 @@ def _tap(run: Run, record: Record, denied: int | None) -> Job | None:
         "first": (record.lower_bound or 0) if denied is None else denied,
         "last": denied,
     }
-    return Job(request, Limits(2 * run.limits.timeout + 10, 2 * run.limits.memory_limit))
+    return Job(request, RunLimits(2 * run.limits.timeout + 10, 2 * run.limits.memory_limit))
 
 
 def _close(folder: Path, record: Record) -> None:

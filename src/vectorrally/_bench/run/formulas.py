@@ -6,11 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from vectorrally._backends.backend import DIMACS, Backend, Settings
-from vectorrally._core.checker import Effort, GaveUpError
+from vectorrally._backends.recorder import Recorder
+from vectorrally._core.checker import Effort
+from vectorrally._core.dimacs import dimacs_text
 from vectorrally._core.driver import STRATEGIES, KnownBounds, drive
+from vectorrally._engines.choice import Choice
 from vectorrally._engines.encodings.table import ENCODINGS
+from vectorrally._engines.symbolic import checker_maker
+from vectorrally._failures import Cause, GaveUpError
 from vectorrally._game.rules.course import Course
-from vectorrally._solve.plan import Choice, checker_maker
 from vectorrally._version import __version__
 
 _WITHHELD = (";", "(set-info", "(check-sat)", "(exit)")
@@ -42,7 +46,7 @@ def decide(file: Path, choice: Choice) -> dict[str, Any]:
         answer = solver.check([])
     satisfiable = answer is not None and answer is not False
     if satisfiable and clauses and any(map(set(answer).isdisjoint, clauses)):
-        raise GaveUpError("the solver's model does not satisfy the formula")
+        raise GaveUpError("the solver's model does not satisfy the formula", Cause.WRONG_MODEL)
     return {
         **asdict(effort),
         "status": "sat" if satisfiable else "unsat",
@@ -56,28 +60,26 @@ def tap(file: Path, course: Course, choice: Choice, first: int, last: int | None
     """
     asked = 0
 
-    class Tapped:
+    class Tapped(Recorder):
         def __init__(self, solver: Any) -> None:
+            super().__init__()
             self.solver, self.values = solver, getattr(solver, "values", None)
-            self.script: list[str] = []
-            self.clauses: list[Sequence[int]] = []
 
         def send(self, commands: str) -> None:
-            self.script.append(commands)
+            super().send(commands)
             self.solver.send(commands)
 
         def add(self, clauses: Iterable[Sequence[int]]) -> None:
             batch = list(clauses)
-            self.clauses += batch
+            super().add(batch)
             self.solver.add(batch)
 
         def check(self, assumptions: Sequence[Any]) -> Any:
             if asked >= first:
                 if is_dimacs(choice.encoding):
-                    text = _dimacs([*self.clauses, *([literal] for literal in assumptions)])
+                    text = dimacs_text(self.clauses(assumptions))
                 else:
-                    question = [f"(assert {name})\n" for name in assumptions]
-                    text = "".join([*self.script, *question, "(check-sat)\n"])
+                    text = self.script(assumptions)
                 file.with_suffix(".part").write_text(text, encoding="utf-8")
                 file.with_suffix(".part").replace(file)
             return self.solver.check(assumptions)
@@ -98,9 +100,3 @@ def tap(file: Path, course: Course, choice: Choice, first: int, last: int | None
 
     checker = checker_maker(course, TappedChoice(**vars(choice)))(lambda report: None)
     list(drive(checker, KnownBounds(), strategy, last))
-
-
-def _dimacs(clauses: Sequence[Sequence[int]]) -> str:
-    variables = max((abs(literal) for clause in clauses for literal in clause), default=0)
-    body = "".join(f"{' '.join(map(str, clause))} 0\n" for clause in clauses)
-    return f"p cnf {variables} {len(clauses)}\n{body}"

@@ -10,12 +10,12 @@ from vectorrally._bench.results.records import FORMAT
 from vectorrally._bench.results.store import MANIFEST, file_stem, read_json, write_file
 from vectorrally._bench.run.formulas import is_dimacs, suffix
 from vectorrally._bench.run.pool import Pool
-from vectorrally._bench.run.runs import Job, Limits, Run
+from vectorrally._bench.run.runs import Job, RunLimits, Trial
 from vectorrally._bench.suite.contestants import Contestant, Warn
 from vectorrally._bench.suite.entries import Entry
 from vectorrally._bench.suite.reading import Suite
+from vectorrally._engines.choice import AUTO
 from vectorrally._errors import InputError
-from vectorrally._solve.plan import AUTO
 from vectorrally._version import __version__
 
 _PATIENCE = 60.0  # seconds at least, for finding an optimum and for writing a formula
@@ -37,11 +37,11 @@ class Instance:
 def export_instances(suite: Suite, folder: Path, pool: Pool, warn: Warn) -> list[Instance]:
     """Write those of the suite's instances that the folder lacks, and list them in a manifest."""
     stored = {i.file: i for i in _read_manifest(folder) if (folder / i.file).exists()}
-    limits = Limits(max(suite.timeout, _PATIENCE), max(suite.memory_limit, _ROOM))
+    limits = RunLimits(max(suite.timeout, _PATIENCE), max(suite.memory_limit, _ROOM))
     optima = {instance.course_hash: instance.optimum for instance in stored.values()}
     optima |= {e.course.hash: e.known for e in suite.entries if isinstance(e.known, int)}
     unknown = [e for e in suite.entries if e.known is None and e.course.hash not in optima]
-    for _, record in pool.each(Run(e, Contestant(AUTO, AUTO), 0, limits) for e in unknown):
+    for _, record in pool.each(Trial(e, Contestant(AUTO, AUTO), 0, limits) for e in unknown):
         if record.status == "optimal" and not record.fault:
             optima[record.course_hash] = record.moves
 
@@ -72,16 +72,16 @@ def export_instances(suite: Suite, folder: Path, pool: Pool, warn: Warn) -> list
 
 def fixed_runs(
     suite: Suite, instances: list[Instance], jobs: int | None
-) -> Iterator[tuple[Run, str | None]]:
+) -> Iterator[tuple[Trial, str | None]]:
     """Each run, still without its formula, and the file of that formula if it has one."""
     files = {(i.course, i.k, i.encoding): i.file for i in instances}
     entries = {entry.course.name: entry for entry in suite.entries}
-    limits = Limits(suite.timeout, suite.memory_limit)
+    limits = RunLimits(suite.timeout, suite.memory_limit)
     for seed in suite.seeds:
         for course, k, optimum in dict.fromkeys((i.course, i.k, i.optimum) for i in instances):
             entry = replace(entries[course], known=optimum)
             for contestant in suite.contestants:
-                run = Run(entry, contestant, seed, limits, jobs, k)
+                run = Trial(entry, contestant, seed, limits, jobs, k)
                 yield run, files.get((course, k, contestant.encoding or ""))
 
 
@@ -94,7 +94,7 @@ def _instances(suite: Suite, entry: Entry, optimum: int) -> Iterator[Instance]:
             yield Instance(file, name, entry.course.hash, encoding, k, optimum, status)
 
 
-def _export(instance: Instance, entry: Entry, limits: Limits) -> Job:
+def _export(instance: Instance, entry: Entry, limits: RunLimits) -> Job:
     request = {
         "job": "export",
         "course": entry.course.to_data(),

@@ -1,7 +1,6 @@
 """Making one run in a fresh process, and judging what it says. This is what a worker executes."""
 
 import json
-import re
 import sys
 import zlib
 from collections.abc import Mapping
@@ -23,14 +22,9 @@ from vectorrally._game.rules.replay import fault_of
 from vectorrally._process.measuring import Measured, measure
 from vectorrally._version import __version__
 
-# What an engine's reason for giving up says about its solver.
-_LIED = re.compile(r"'s model (?!cannot be read)|claims to have refuted|fails its replay")
-_GAVE_UP = re.compile(r"answered '(s )?unknown'", re.IGNORECASE)
-_DIED = re.compile(r"died|exit code|cannot run|cannot be read|printed over")
-
 
 @dataclass(frozen=True)
-class Limits:
+class RunLimits:
     timeout: float
     memory_limit: int
 
@@ -46,7 +40,7 @@ class Job:
     """Work for `child`. It carries all that it needs, since a worker shares no files with us."""
 
     request: Mapping[str, Any]
-    limits: Limits
+    limits: RunLimits
     formula: bytes | None = None  # compressed
 
     def __call__(self, cancelled: Event | None = None) -> Finished:
@@ -65,13 +59,13 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Run:
+class Trial:
     """A whole solve, or with `k` and its compressed `formula`, a fixed instance."""
 
     entry: Entry
     contestant: Contestant
     seed: int
-    limits: Limits
+    limits: RunLimits
     jobs: int | None = None
     k: int | None = None
     formula: bytes | None = None
@@ -135,30 +129,22 @@ class Run:
     def _judged(self, reply: Mapping[str, Any], measured: Measured | None) -> dict[str, Any]:
         """An answer that comes after a limit solves nothing, but is still held to account."""
         reason = "".join(filter(str.isprintable, reply.get("reason") or ""))
-        judged = {**reply, "status": _status(reply["status"], reason), "reason": reason or None}
+        judged = {**reply, "reason": reason or None}
         if measured and measured.limit == "timeout":
             judged |= {"status": "timeout", "reason": f"over {self.limits.timeout:g} s"}
         elif measured and measured.limit == "memout":
             judged |= {"status": "memout", "reason": f"over {self.limits.memory_limit} MB"}
         if reply["status"] == "unsat":
             judged["lower_bound"] = (self.k or 0) + 1
-        if _LIED.search(reason):
-            judged["fault"] = reason
+        if fault := reply.get("fault"):
+            judged["fault"] = "".join(filter(str.isprintable, fault))
         if path := reply.get("path"):
             judged["moves"] = len(path) - 1
-            if fault := fault_of(Referee(self.entry.course), [(x, y) for x, y in path]):
+            if fault := fault_of(Referee.of(self.entry.course), [(x, y) for x, y in path]):
                 judged |= {"moves": None, "fault": f"its path fails the replay: {fault}"}
         return judged
 
 
-def _status(said: str, reason: str) -> str:
-    if said not in ("unknown", "feasible"):
-        return said
-    if "out of memory" in reason:
-        return "memout"
-    return "crash" if _DIED.search(reason) and not _GAVE_UP.search(reason) else "unknown"
-
-
-def _measure(command: list[str], limits: Limits, cancelled: Event | None) -> Measured:
+def _measure(command: list[str], limits: RunLimits, cancelled: Event | None) -> Measured:
     timeout, memory = limits.timeout, limits.memory_limit
     return measure(command, timeout=timeout, memory_mb=memory, cancelled=cancelled)

@@ -14,14 +14,15 @@ from vectorrally._backends.table import BACKENDS
 from vectorrally._bench import peer
 from vectorrally._bench.suite.values import flag, listed, text
 from vectorrally._core.driver import STRATEGIES
-from vectorrally._engines.encodings.table import ENCODINGS
+from vectorrally._engines.choice import AUTO, Choice, read_label
+from vectorrally._engines.encodings.table import ENCODINGS, encodings_of, exported_to
+from vectorrally._engines.table import named_engines
 from vectorrally._errors import InputError, brief
 from vectorrally._export import KINDS
 from vectorrally._fields import at, choice, table, whole
-from vectorrally._solve.plan import AUTO, EXPLICIT, Choice, encodings_of, settle
+from vectorrally._solve.plan import settle
 
 KEYS = ("name", "solver", "command", "encoding", "strategy", "fresh", "lemmas", "options", "jobs")
-WITHOUT_FORMULA = (AUTO, *EXPLICIT, *peer.PEERS)
 Warn = Callable[[str], None]
 
 
@@ -69,7 +70,7 @@ def line_up(
 
     with at("command"):
         commands = [text(command) for command in listed(entry.get("command", []))]
-    solvers = [Contestant("", name) for name in choices("solver", [*WITHOUT_FORMULA, *BACKENDS])]
+    solvers = [Contestant("", name) for name in choices("solver", [*_without_formula(), *BACKENDS])]
     solvers += [Contestant("", line.partition("=")[0].strip(), command=line) for line in commands]
     if not solvers:
         raise InputError("expected a solver or a command")
@@ -85,7 +86,7 @@ def line_up(
     for base in solvers:
         if cause := _obstacle(base, fixed, remote):
             warn(f"{base.solver} is left out: {cause}")
-        elif base.solver in WITHOUT_FORMULA and not base.command:
+        elif base.solver in _without_formula() and not base.command:
             if base.solver in peer.PEERS and not remote:
                 peer.build()  # now, and not beside a run that is being timed
             found.append(replace(base, jobs=jobs if base.solver == AUTO else None))
@@ -102,10 +103,14 @@ def line_up(
     return [replace(one, name=f"{name} {_label(one)}" if name else _label(one)) for one in found]
 
 
+def _without_formula() -> tuple[str, ...]:
+    return (AUTO, *named_engines(), *peer.PEERS)
+
+
 def _as_table(entry: Any, variation: Mapping[str, Any]) -> dict[str, Any]:
     """An entry of `contestants`, where "z3/cuts" is short for a solver and an encoding."""
     if isinstance(entry, str):
-        entry = dict(zip(("solver", "encoding"), entry.split("/", 1), strict=False))
+        entry = read_label(entry)
     given = table(entry, KEYS)
     with at("options"):
         parts = [_flattened(part.get("options", {})) for part in (given, variation)]
@@ -115,7 +120,7 @@ def _as_table(entry: Any, variation: Mapping[str, Any]) -> dict[str, Any]:
 def _obstacle(base: Contestant, fixed: bool, remote: bool) -> str | None:
     if base.command:
         return None
-    if fixed and base.solver in WITHOUT_FORMULA:
+    if fixed and base.solver in _without_formula():
         return "it takes no fixed formula"
     if not remote and base.solver in peer.PEERS and not peer.compiler():
         return "it needs a C++ compiler"
@@ -142,7 +147,7 @@ def _encodings(
         return []
     if not fixed:
         return usable or supported[:1]
-    complete = [name for name in chain(*KINDS.values()) if name in supported]
+    complete = [name for name in chain(*map(exported_to, KINDS)) if name in supported]
     for name in usable:
         if name not in complete:
             warn(f"{name} has no fixed formula, so {base.solver} gets {complete[0]} in its place")

@@ -13,9 +13,9 @@ from vectorrally._bench.suite.families import FAMILIES, family_course
 from vectorrally._bench.suite.values import MAX_ENTRIES, listed, text
 from vectorrally._errors import InputError
 from vectorrally._fields import at, choice, table, whole
-from vectorrally._game.formats import builtin, load
+from vectorrally._game.formats import builtin
+from vectorrally._game.public import Course, load
 from vectorrally._game.rules.choices import RULE_NAMES
-from vectorrally._game.rules.course import Course
 
 _OF_READERS = ("legend", "road")
 _CHANGES = (*RULE_NAMES, "start_speed", *_OF_READERS)

@@ -5,8 +5,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from vectorrally._fields import at, choice, whole
-from vectorrally._game.formats import load
-from vectorrally._game.rules.course import Course
+from vectorrally._game.public import Course, load
 
 Keys = dict[str, Any]
 Draw = Callable[[int, int], int]  # a whole number in a closed range

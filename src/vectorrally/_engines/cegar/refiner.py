@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from vectorrally._core.checker import GaveUpError, Run
+from vectorrally._core.checker import Run
 from vectorrally._core.cuts import Cut
 from vectorrally._core.refinement import State
 from vectorrally._engines.cegar.facts import BACKWARD, FORWARD, LEGAL, WINS, Facts, early, touches
+from vectorrally._engines.cegar.progress import has
 from vectorrally._engines.cegar.seeds import obstacle_seeds, target_seeds
 from vectorrally._engines.cegar.widening import widen
-from vectorrally._engines.encodings.progress import has
 from vectorrally._errors import InternalError
+from vectorrally._failures import Cause, GaveUpError
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.geometry.pieces import Piece
 from vectorrally._game.rules.course import Course
@@ -21,29 +22,31 @@ from vectorrally._game.rules.replay import Path, replay
 _SEEDED_AT_ONCE = 24
 
 
-class RallyJudge:
-    """A complete encoding needs no cuts, and is judged with `seeded=False`."""
+class RallyRefiner:
+    """Seeds are cuts that are known before any model. A complete encoding needs none."""
 
-    def __init__(self, course: Course, *, seeded: bool = True) -> None:
-        self.referee = Referee(course)
+    def __init__(
+        self, course: Course, *, seed_obstacles: bool = True, seed_targets: bool = True
+    ) -> None:
+        self.referee = Referee.of(course)
         self.facts = Facts(self.referee)
-        self.seeded = seeded
+        self.seed_obstacles, self.seed_targets = seed_obstacles, seed_targets
         self._seen: set[Piece] = set()
 
     def seeds(self) -> Iterator[Cut]:
-        if self.seeded:
+        if self.seed_targets:
             yield from target_seeds(self.facts)
-            if len(self.referee.obstacles.pieces) <= _SEEDED_AT_ONCE:
-                for piece in self.referee.obstacles.pieces:
-                    yield from self._seeds_of(piece)
+        if self.seed_obstacles and len(self.referee.obstacles.pieces) <= _SEEDED_AT_ONCE:
+            for piece in self.referee.obstacles.pieces:
+                yield from self._seeds_of(piece)
 
-    def replay(self, states: Sequence[State]) -> Run | list[Cut]:
+    def replay(self, states: Sequence[State]) -> Run[Path] | list[Cut]:
         path = path_of(states)
         moves = replay(self.referee, path).moves
         if moves is not None:
             return self._without_waiting(path[: moves + 1])
         if not all(self.referee.in_bounds(*point) for point in path[:-1]):
-            raise GaveUpError("the solver's model leaves the bounds")
+            raise GaveUpError("the solver's model leaves the bounds", Cause.WRONG_MODEL)
         cuts: list[Cut] = []
         for number, (before, after) in enumerate(pairwise(states), start=1):
             move = Move.between(path[number - 1], path[number])
@@ -68,7 +71,9 @@ class RallyJudge:
 
     def _correct(self, move: Move, fact: str, truth: bool) -> Iterator[Cut]:
         if truth and fact not in (FORWARD, BACKWARD):
-            raise GaveUpError(f"the solver's model has {fact} false where the formula needs it")
+            raise GaveUpError(
+                f"the solver's model has {fact} false where the formula needs it", Cause.WRONG_MODEL
+            )
         box = widen(self.facts, move, fact, truth)
         reason = self.facts.reason(box, fact, truth)
         if reason is None:
@@ -84,7 +89,7 @@ class RallyJudge:
             self._seen.add(piece)
             yield from obstacle_seeds(self.facts, piece)
 
-    def _without_waiting(self, path: Path) -> Run:
+    def _without_waiting(self, path: Path) -> Run[Path]:
         """Standing still changes nothing but the speed, so from rest it can be left out."""
         kept = [path[0]]
         at_rest = self.referee.course.start_speed == (0, 0)

@@ -9,7 +9,8 @@ from pysmt.typing import BOOL, INT
 
 from vectorrally._core.system import Sort, Term, TransitionSystem, fresh_symbols
 from vectorrally._engines.cegar.facts import LEGAL, Facts
-from vectorrally._engines.encodings.progress import WON, ProgressLogic
+from vectorrally._engines.cegar.progress import WON, ProgressLogic
+from vectorrally._engines.encodings.linear import Linear
 from vectorrally._engines.encodings.symbolic import Theory, term_of
 from vectorrally._errors import InputError, brief
 from vectorrally._game.geometry.moves import Move, Span
@@ -62,8 +63,6 @@ class Encoding:
 
     def _theory(self) -> Theory:
         """How this encoding writes a condition that is stated with Python's operators."""
-        from vectorrally._engines.encodings.split import Linear
-
         return Linear()
 
     def _numbers(self, theory: Theory, move: SymbolicMove) -> Move:
@@ -136,7 +135,7 @@ class Encoding:
         )
 
     def _add_progress(self, system: TransitionSystem, move: SymbolicMove) -> None:
-        facts = Facts(Referee(self.course))
+        facts = Facts(Referee.of(self.course))
         logic = ProgressLogic(facts)
         flags = {name: system.state(name, BOOL) for name in logic.names}
 

@@ -54,7 +54,7 @@ class Complete(Encoding):
 
     def _plainly_crashes(self, move: Move) -> Truth:
         """Crashes that show without multiplying. They add no meaning, but spare a solver much."""
-        facts, crashes = Facts(Referee(self.course)), []
+        facts, crashes = Facts(Referee.of(self.course)), []
         numbers = move.x, move.y, *move.end, move.vx, move.vy
         for piece in facts.referee.obstacles.pieces:
             for cut in obstacle_seeds(facts, piece):

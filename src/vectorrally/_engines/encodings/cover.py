@@ -40,7 +40,7 @@ def full_cover(course: Course) -> Iterator[Cut]:
         columns = within(y, box.y) & within(y + vy, box.end_y) & within(vy, box.vy)
         return np.outer(rows, columns)
 
-    facts = Facts(Referee(course))
+    facts = Facts(Referee.of(course))
     for fact in facts.names:
         unsettled = inside(facts.domain(fact))
         for i, j in np.argwhere(unsettled).tolist():

@@ -4,21 +4,22 @@ A box of moves is then one clause, so the cuts are those of the integer encoding
 built as NumPy arrays, a whole step or a whole table of cuts at a time.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vectorrally._core.backends import SatSolver
-from vectorrally._core.checker import Effort, GaveUpError
 from vectorrally._core.cuts import Cut, Range, timed
 from vectorrally._core.refinement import State, Windows
 from vectorrally._engines.cegar.facts import BOX_VARIABLES, Facts
-from vectorrally._engines.encodings.progress import WON, ProgressLogic
+from vectorrally._engines.cegar.progress import WON, ProgressLogic
+from vectorrally._engines.encodings.cnf import CnfEncoding
+from vectorrally._failures import GaveUpError
 from vectorrally._game.geometry.moves import FAR, Span, is_empty, overlap
 from vectorrally._game.rules.course import Course
-from vectorrally._game.rules.reach import Reach, bounds_of
+from vectorrally._game.rules.reach import Reach, bounds_of, top_speed
 from vectorrally._game.rules.referee import Referee
 
 MAX_CLAUSES = 100_000_000
@@ -51,20 +52,18 @@ class Ladder(NamedTuple):
         return self.high - int(truth[self.first : self.first + self.high - self.low].sum())
 
 
-class Moment(NamedTuple):
+class Frame(NamedTuple):
     numbers: dict[str, Ladder]
     flags: dict[str, int]
     done: int  # the race has been won by now
     over: int  # the literal that lifts the next step's clauses
 
 
-class OrderRelaxation:
+class Order(CnfEncoding):
     """Ladders span only the windows of a horizon, so a solver lasts until k passes that.
 
     With `fresh` the horizon is k itself.
     """
-
-    name = "order"
 
     def __init__(
         self,
@@ -74,13 +73,12 @@ class OrderRelaxation:
         fresh: bool = False,
         windows: Callable[[int], Windows] = lambda k: (),
     ) -> None:
-        self.course, self.new_solver, self.fresh, self.windows = course, new_solver, fresh, windows
+        super().__init__(course, new_solver, fresh=fresh, windows=windows)
         self.can_wait = course.start_speed == (0, 0)
-        self.logic = ProgressLogic(Facts(Referee(course)))
+        self.logic = ProgressLogic(Facts(Referee.of(course)))
         self.reach = [Reach(course, axis) for axis in (0, 1)]
-        self.effort = Effort()
         self.cuts = _CutTable([], self.logic.names)
-        self.moments: list[Moment] = []
+        self.moments: list[Frame] = []
         self.ranges: list[dict[str, Span]] = []  # the windows of the horizon
         self.bound, self.horizon, self.query = -1, FAR, TRUE
 
@@ -98,6 +96,33 @@ class OrderRelaxation:
         with self.effort.timing("solve_seconds"):
             model = self.solver.check([] if self.fresh else [self.query])
         return None if model is None else self._states(model)
+
+    def clauses_per_move(self) -> int:
+        spans = [(bounds_of(self.course, axis), top_speed(self.course, axis)) for axis in (0, 1)]
+        return sum(2 * (high - low + 3) * (2 * top + 3) for (low, high), top in spans)
+
+    def legend(self) -> list[str]:
+        lines = ["Each number is the value after `=`, less one for each true variable after `-`."]
+        for time, moment in enumerate(self.moments):
+            for name in ("x", "y", "vx", "vy"):
+                low, high, first = moment.numbers[name]
+                ladder = " ".join(map(str, range(first, first + high - low)))
+                lines.append(f"{name}@{time} = {high} - {ladder}".removesuffix(" - "))
+            lines.append(f"run.done@{time} = {moment.done}")
+        return lines
+
+    def literal_names(self) -> Iterator[tuple[int, str]]:
+        for time, moment in enumerate(self.moments):
+            for name, (low, high, first) in moment.numbers.items():
+                for variable, value in enumerate(range(low, high), start=first):
+                    yield variable, f"{name}@{time} ≤ {value}"
+                    yield -variable, f"{name}@{time} > {value}"
+            for name, variable in {**moment.flags, "done": moment.done}.items():
+                yield variable, f"{name}@{time}"
+                yield -variable, f"¬{name}@{time}"
+
+    def first_variables(self) -> list[int]:
+        return [moment.numbers["x"].first for moment in self.moments[1:]]
 
     def _prepare(self, k: int) -> None:
         windows = self.windows(k)
@@ -146,7 +171,7 @@ class OrderRelaxation:
             self._add(before.over, *self._literals(clause, before, after))
         self._add(before.over, *self.cuts.columns(before, after))
 
-    def _moment(self, window: dict[str, Span], over_before: int) -> Moment:
+    def _moment(self, window: dict[str, Span], over_before: int) -> Frame:
         numbers = {}
         for names, reach in zip(_AXES, self.reach, strict=True):
             for name, span in zip(names, reach.after(len(self.moments)), strict=True):
@@ -160,7 +185,7 @@ class OrderRelaxation:
         flags = {name: self._variables(1) for name in self.logic.names}
         done = self._variables(1)
         self._add(-done, over_before, flags[WON])
-        self.moments.append(Moment(numbers, flags, done, -TRUE if self.can_wait else done))
+        self.moments.append(Frame(numbers, flags, done, -TRUE if self.can_wait else done))
         return self.moments[-1]
 
     def _move(self, axis: int, start: Ladder, speed: Ladder, end: Ladder, over: int) -> None:
@@ -171,7 +196,7 @@ class OrderRelaxation:
         self._add(over, -start.at_most(p), -speed.at_most(v), end.at_most(p + v))
         self._add(over, -start.at_least(p), -speed.at_least(v), end.at_least(p + v))
 
-    def _accelerate(self, before: Moment, after: Moment) -> None:
+    def _accelerate(self, before: Frame, after: Frame) -> None:
         limits = self.course.rules.sideways_limits()
 
         def exceeds(speed: str, limit: int) -> int:
@@ -192,7 +217,7 @@ class OrderRelaxation:
     def _confine(self, ladder: Ladder, span: Span, *unless: int) -> None:
         self._add(*unless, np.array([ladder.at_least(span[0]), ladder.at_most(span[1])]))
 
-    def _literals(self, texts: Iterable[str], before: Moment, after: Moment) -> list[int]:
+    def _literals(self, texts: Iterable[str], before: Frame, after: Frame) -> list[int]:
         return [
             (-1 if text[0] == "-" else 1)
             * (after if text[-1] == "'" else before).flags[text.strip("-'")]
@@ -253,7 +278,7 @@ class _CutTable:
         self.facts = np.concatenate([self.facts, other.facts])
         self.signs = np.concatenate([self.signs, other.signs])
 
-    def columns(self, before: Moment, after: Moment) -> list[Literals]:
+    def columns(self, before: Frame, after: Frame) -> list[Literals]:
         columns = []
         for index, variable in enumerate(BOX_VARIABLES):
             name, later = timed(variable, 0)

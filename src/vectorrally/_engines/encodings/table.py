@@ -1,30 +1,80 @@
 """The table of encodings. None is imported until it is used."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from vectorrally._backends.backend import DIMACS, Backend
 
 if TYPE_CHECKING:
     from vectorrally._engines.encodings.base import Encoding
+    from vectorrally._engines.encodings.cnf import CnfEncoding
 
 
-class Entry(NamedTuple):
-    logic: str  # what a back end must accept
-    complete: bool  # whether it needs no refinement
+@dataclass(frozen=True)
+class EncodingRow:
+    name: str
+    logic: str  # what a back end must accept: an SMT-LIB logic, or DIMACS
     summary: str
+    load: "Callable[[], type[Encoding] | type[CnfEncoding]]"
+    complete: bool = False  # whether it needs no refinement
+    takes_constraints: bool = True
+    exports: tuple[str, ...] = ()  # the kinds of file that `export` can write it to
 
 
-# A solver's default is the first that it accepts. The encoding `name` is the class `Name` in the
-# module `name`; `order` alone is not a transition system in pysmt terms.
-ENCODINGS = {
-    "cuts": Entry("QF_LIA", False, "linear integers, with lazy collision cuts"),
-    "order": Entry("DIMACS", False, "CNF with a literal for each bound, and the same cuts"),
-    "split": Entry("QF_LIA", True, "cross-multiplied tests, made linear by cases on the speed"),
-    "bits": Entry("QF_BV", True, "cross-multiplied tests in bit-vectors"),
-    "paper": Entry("QF_NIA", True, "the paper's own nonlinear guard"),
-}
+def _built_in(place: str) -> "Callable[[], type[Encoding] | type[CnfEncoding]]":
+    return partial(resolve_name, f"vectorrally._engines.encodings.{place}")
 
 
-def encoding_class(name: str) -> "type[Encoding]":
-    module = import_module(f"vectorrally._engines.encodings.{name}")
-    found: type[Encoding] = getattr(module, name.capitalize())
-    return found
+# A solver's default is the first that it accepts.
+_ROWS = (
+    EncodingRow(
+        "cuts", "QF_LIA", "linear integers, with lazy collision cuts", _built_in("cuts:Cuts")
+    ),
+    EncodingRow(
+        "order",
+        DIMACS,
+        "CNF with a literal for each bound, and the same cuts",
+        _built_in("order:Order"),
+        takes_constraints=False,
+        exports=("dimacs",),
+    ),
+    EncodingRow(
+        "split",
+        "QF_LIA",
+        "cross-multiplied tests, made linear by cases on the speed",
+        _built_in("split:Split"),
+        complete=True,
+        exports=("smt2",),
+    ),
+    EncodingRow(
+        "bits",
+        "QF_BV",
+        "cross-multiplied tests in bit-vectors",
+        _built_in("bits:Bits"),
+        complete=True,
+        exports=("smt2", "dimacs"),
+    ),
+    EncodingRow(
+        "paper",
+        "QF_NIA",
+        "the paper's own nonlinear guard",
+        _built_in("paper:Paper"),
+        complete=True,
+        exports=("smt2",),
+    ),
+)
+ENCODINGS = {row.name: row for row in _ROWS}
+
+
+def encodings_of(backend: Backend) -> list[str]:
+    """Those that a back end accepts, its default first."""
+    return [name for name, row in ENCODINGS.items() if row.logic in backend.logics]
+
+
+def exported_to(kind: str) -> list[str]:
+    """Those that can be written to a kind of file. The first, a complete one, is the default."""
+    rows = (row for row in ENCODINGS.values() if kind in row.exports)
+    return [row.name for row in sorted(rows, key=lambda row: not row.complete)]

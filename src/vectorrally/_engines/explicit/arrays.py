@@ -43,7 +43,7 @@ class ArrayReferee:
     def __init__(self, course: Course) -> None:
         self.referee = Referee(course, ArrayRegion)
         self.goal = self.referee.forward if course.lap else self.referee.finish
-        self.dtype = np.int64 if _fits_machine_integers(Referee(course)) else object
+        self.dtype = np.int64 if _fits_machine_integers(Referee.of(course)) else object
 
     def advance(self, progress: Progress, move: Move) -> tuple[Progress, Bools]:
         return self.referee.advance(progress, self._exact(move))

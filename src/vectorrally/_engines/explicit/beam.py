@@ -14,13 +14,14 @@ from vectorrally._engines.explicit.sweep import beyond_sweep
 from vectorrally._engines.explicit.zoom import longest_side, zoomed_path
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import Path
 
 _ZOOM_SIDE = 2_000  # beyond this, a beam sees a crash too late to avoid it
 _BREADTHS = (4_000, 16_000, 64_000)  # successors tried at each move
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / φ, which spreads neighbouring keys apart
 
 
-def scout(course: Course, longest: Callable[[], int | None]) -> Iterator[Run]:
+def scout(course: Course, longest: Callable[[], int | None]) -> Iterator[Run[Path]]:
     """Ever shorter paths. `longest()` is the most moves that would still be news."""
     if (
         longest_side(course) > _ZOOM_SIDE
@@ -33,8 +34,8 @@ def scout(course: Course, longest: Callable[[], int | None]) -> Iterator[Run]:
         yield from _beams(course, longest)
 
 
-def _beams(course: Course, longest: Callable[[], int | None]) -> Iterator[Run]:
-    space, bounds = StateSpace(course), shadows(Referee(course))
+def _beams(course: Course, longest: Callable[[], int | None]) -> Iterator[Run[Path]]:
+    space, bounds = StateSpace(course), shadows(Referee.of(course))
     if not bounds:
         return
     patience = 4 * max(shadow.least for shadow in bounds) + 50

@@ -8,8 +8,9 @@ the last: the passes that fail then add up to less than the one that succeeds.
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from vectorrally._core.checker import Answer, Effort, GaveUpError, Refuted, Run, Unreachable
+from vectorrally._core.checker import Effort, Refuted, Reply, Run, Unreachable
 from vectorrally._engines.explicit.projection import NEVER, shadows
+from vectorrally._failures import Cause, GaveUpError
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path
@@ -22,12 +23,12 @@ class Layered(ABC):
     cheap: int  # a pass over this many states costs too little to be worth avoiding
 
     def __init__(self, course: Course, memory: int | None = None) -> None:
-        self.course, self.referee, self.effort = course, Referee(course), Effort()
+        self.course, self.referee, self.effort = course, Referee.of(course), Effort()
         self.memory = memory or DEFAULT_MEMORY
         self.won_at_start = self.referee.winning_starts()
         with self.effort.timing("encode_seconds"):
             self.shadows = shadows(self.referee)
-        self.run = Run(0, (self.won_at_start[0],)) if self.won_at_start else None
+        self.run: Run[Path] | None = Run(0, (self.won_at_start[0],)) if self.won_at_start else None
         self.lower = max(shadow.least for shadow in self.shadows) if self.shadows else 1
         self.proof = "no route leads to the finish" if self.lower >= NEVER else None
         self._horizon = 0
@@ -37,7 +38,7 @@ class Layered(ABC):
     def layers(self, horizon: int) -> Iterator[Path | None]:
         """For 1, 2, ... moves, a path that wins with so many, or None. May set `proof`."""
 
-    def check(self, k: int) -> Answer:
+    def check(self, k: int) -> Reply[Path]:
         with self.effort.timing("solve_seconds"):
             while not self.run and not self.proof and self.lower <= k:
                 self._advance()
@@ -47,7 +48,7 @@ class Layered(ABC):
 
     def require(self, size: int) -> None:
         if size > self.memory * 2**20:
-            raise GaveUpError(f"memory limit of {self.memory} MB reached")
+            raise GaveUpError(f"memory limit of {self.memory} MB reached", Cause.MEMORY)
 
     def _advance(self) -> None:
         moves, path = next(self._pass, (None, None))

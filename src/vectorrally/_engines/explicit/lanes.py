@@ -17,7 +17,7 @@ import numpy as np
 
 from vectorrally._engines.explicit.arrays import Ints, spans
 from vectorrally._game.geometry.moves import Span, Whole
-from vectorrally._game.geometry.pieces import Convex, Extent, Piece, Round
+from vectorrally._game.geometry.pieces import Circle, Convex, Extent, Piece
 from vectorrally._game.rules.referee import Referee
 
 
@@ -79,7 +79,7 @@ class Lanes:
             xs, ys = zip(*piece.corners, strict=True)
             whole = [-(-min(xs) // 2), -(-min(ys) // 2), max(xs) // 2, max(ys) // 2]
             yield self._lattice(whole, shrink=not piece.closed)
-        elif isinstance(piece, Round):
+        elif isinstance(piece, Circle):
             x, y, radius, rim = piece.x, piece.y, piece.radius, not piece.closed
             for dx in {radius * eighths // 8 for eighths in range(1, 8)}:
                 dy = isqrt(radius**2 - dx * dx)

@@ -13,7 +13,7 @@ _MOST_MOVES = 10_000
 
 class Lemmas:
     def __init__(self, course: Course) -> None:
-        referee = Referee(course)
+        referee = Referee.of(course)
         # The shadows speak of races of one move or more.
         self.shadows = None if referee.winning_starts() else shadows(referee)
         if self.shadows:

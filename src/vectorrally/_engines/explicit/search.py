@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vectorrally._core.checker import GaveUpError
 from vectorrally._engines.explicit.arrays import Ints, distinct
 from vectorrally._engines.explicit.horizons import Layered
 from vectorrally._engines.explicit.projection import NEVER, Shadow
 from vectorrally._engines.explicit.states import CRASHED, StateSpace
+from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path
@@ -135,7 +135,7 @@ def exhaust(course: Course, max_states: int) -> Exhaustion | None:
     try:
         space = StateSpace(course)
         flood = Flood(space, require)
-        if Referee(course).winning_starts():
+        if Referee.of(course).winning_starts():
             return None
         if any(len(layer.winners) for layer in flood):
             return None

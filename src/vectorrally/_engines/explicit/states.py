@@ -4,8 +4,8 @@ from math import prod
 
 import numpy as np
 
-from vectorrally._core.checker import GaveUpError
 from vectorrally._engines.explicit.arrays import ArrayReferee, Ints, distinct
+from vectorrally._failures import GaveUpError
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.rules.course import Course
@@ -43,7 +43,7 @@ class StateSpace:
         self.accelerations: Ints = np.concatenate(changes)
 
     def starts(self) -> Ints:
-        begin, speed = Referee(self.course).begin, self.course.start_speed
+        begin, speed = Referee.of(self.course).begin, self.course.start_speed
         rows = [(*start, *speed, *begin(start)[0]) for start in self.course.start]
         return self.pack(*np.array(rows, dtype=np.int64).T)
 

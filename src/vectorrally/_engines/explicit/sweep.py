@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from vectorrally._core.checker import GaveUpError
 from vectorrally._engines.explicit.arrays import ArrayReferee, Ints
 from vectorrally._engines.explicit.bitmatrix import BitMatrix, Block
 from vectorrally._engines.explicit.horizons import Layered
 from vectorrally._errors import InternalError
+from vectorrally._failures import GaveUpError
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.geometry.pieces import Convex, Piece
 from vectorrally._game.rules.course import Course
@@ -22,7 +22,7 @@ from vectorrally._game.rules.referee import Progress, Referee
 from vectorrally._game.rules.replay import Path
 
 # For each move in turn, the positions and speeds that one axis may have as it begins.
-Windows = Iterator[tuple[Ints, Ints]]
+Departures = Iterator[tuple[Ints, Ints]]
 
 
 def beyond_sweep(course: Course) -> str | None:
@@ -31,7 +31,7 @@ def beyond_sweep(course: Course) -> str | None:
         return "laps or checkpoints"
     if course.rules.contact not in ("touch", "enter"):
         return f"contact = {course.rules.contact}"
-    if not all(isinstance(p, Convex) and p.is_upright for p in Referee(course).obstacles.pieces):
+    if not all(isinstance(p, Convex) and p.is_upright for p in Referee.of(course).obstacles.pieces):
         return "arrows, or slanted or round obstacles"
     return None
 
@@ -60,7 +60,9 @@ class Sweeper:
         self.packed, self.listed = packed, 1 - packed
         self.kept_bytes = 0
 
-    def layers(self, windows: tuple[Windows, Windows], least: int = 1) -> Iterator[Path | None]:
+    def layers(
+        self, windows: tuple[Departures, Departures], least: int = 1
+    ) -> Iterator[Path | None]:
         """For 1, 2, ... moves, a winning path or None. No win is sought below `least` moves."""
         obstacles = self._blocks(self.judge.referee.obstacles.pieces)
         finish = self._blocks(self.judge.referee.finish.pieces)

@@ -47,7 +47,7 @@ def _shrunk(course: Course) -> Course:
     def outwards(extent: Extent) -> list[int]:
         return [extent[0] // 4, extent[1] // 4, -(-extent[2] // 4), -(-extent[3] // 4)]
 
-    referee, cap = Referee(course), course.rules.max_speed
+    referee, cap = Referee.of(course), course.rules.max_speed
     return course.replace(
         bounds=[n // 4 for n in course.bounds.to_data()],
         start=[(x // 4, y // 4) for x, y in course.start],

@@ -7,7 +7,7 @@ both its first value and its last.
 
 from itertools import product
 
-from vectorrally._engines.unreachability.half_planes import Patch, Side, rectangle
+from vectorrally._engines.unreachability.half_planes import HalfPlane, Patch, rectangle
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.rules.course import Course
 
@@ -22,8 +22,8 @@ def sweep(course: Course, start: Point, moves: int) -> tuple[Patch, Patch]:
     def furthest(a: int, b: int) -> int:
         return moves * (a * vx + b * vy) + steering * _most(limits, a, b)
 
-    def side(a: int, b: int, gain: int) -> Side:
-        return Side(a, b, 2 * (a * x + b * y + gain))
+    def side(a: int, b: int, gain: int) -> HalfPlane:
+        return HalfPlane(a, b, 2 * (a * x + b * y + gain))
 
     # Any direction is sound. Those across the lines to the far corners make the cone narrow.
     spread = steering * course.rules.max_acceleration

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from vectorrally._backends.backend import Settings
-from vectorrally._core.checker import GaveUpError
 from vectorrally._engines.unreachability.crawl import is_suspect
 from vectorrally._engines.unreachability.finding import find_invariants
 from vectorrally._engines.unreachability.free_space import LAP
@@ -16,8 +15,9 @@ from vectorrally._engines.unreachability.half_planes import Budget
 from vectorrally._engines.unreachability.obligation import obligation
 from vectorrally._engines.unreachability.proof import MAX_WORK, Invariant
 from vectorrally._errors import InternalError
+from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.course import Course
-from vectorrally._process.race import Limits
+from vectorrally._process.limits import Limits
 
 _QUICK_WORK = 100_000
 _QUICK_STATES = 200_000

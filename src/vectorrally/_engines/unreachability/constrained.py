@@ -1,16 +1,14 @@
 """The proof that no path keeps to the constraints. Deepening alone would never find that out."""
 
 from collections.abc import Sequence
-from time import perf_counter
 
 import numpy as np
 
-from vectorrally._core.checker import Effort, GaveUpError, Unreachable
-from vectorrally._core.driver import Report
 from vectorrally._engines.explicit.arrays import Ints, distinct
 from vectorrally._engines.explicit.horizons import DEFAULT_MEMORY
 from vectorrally._engines.explicit.search import Flood, batches
 from vectorrally._engines.explicit.states import CRASHED, StateSpace
+from vectorrally._failures import GaveUpError
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.rules.constraints import allows
 from vectorrally._game.rules.course import Course
@@ -39,15 +37,14 @@ class _ConstrainedSpace(StateSpace):
         return kept
 
 
-def exhaust_within(course: Course, constraints: Sequence[str], memory: int | None) -> Report | None:
-    """The report that the finish is unreachable, if every allowed move fits in memory and fails."""
+def exhaust_within(course: Course, constraints: Sequence[str], memory: int | None) -> str | None:
+    """The proof of `unreachable` in a phrase, if every allowed move fits in memory and fails."""
 
     def require(size: int) -> None:
         if size > (memory or DEFAULT_MEMORY) * 2**20:
             raise GaveUpError
 
-    began = perf_counter()
-    if Referee(course).winning_starts():
+    if Referee.of(course).winning_starts():
         return None
     try:
         flood = Flood(_ConstrainedSpace(course, constraints), require)
@@ -55,5 +52,4 @@ def exhaust_within(course: Course, constraints: Sequence[str], memory: int | Non
             return None
     except GaveUpError:
         return None
-    proof = f"none of the {flood.size:,} moves that the constraints leave open wins"
-    return Report(0, Unreachable(proof), perf_counter() - began, Effort())
+    return f"none of the {flood.size:,} moves that the constraints leave open wins"

@@ -25,7 +25,7 @@ def is_suspect(course: Course) -> bool:
     corners = sum(len(s.points) if isinstance(s, Polygon | Wall) else 4 for s in shapes)
     if corners > _MOST_CORNERS or not (small or any(course.start_speed)):
         return False
-    referee = Referee(course)
+    referee = Referee.of(course)
     stops = []
     for start in course.start[:_MOST_STOPS]:
         progress, won = referee.begin(start)

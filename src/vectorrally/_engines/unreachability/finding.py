@@ -12,7 +12,7 @@ from vectorrally._engines.unreachability.free_space import (
 )
 from vectorrally._engines.unreachability.half_planes import (
     Budget,
-    Extent,
+    ExactExtent,
     clip,
     corners_of,
     extent_of,
@@ -102,9 +102,9 @@ class _Finder:
     def _referee(self) -> Referee:
         shapes = (*self.course.obstacles, *self.course.finish, *self.course.checkpoints)
         self.budget.spend(sum(4 * len(s.points) for s in shapes if isinstance(s, Polygon | Wall)))
-        return Referee(self.course)
+        return Referee.of(self.course)
 
-    def _near(self, extent: Extent) -> Iterator[int]:
+    def _near(self, extent: ExactExtent) -> Iterator[int]:
         x1, y1, x2, y2 = extent
         self.budget.spend(len(self.extents) // 16)
         for index, (left, low, right, high) in enumerate(self.extents):

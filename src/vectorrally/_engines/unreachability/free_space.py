@@ -13,9 +13,9 @@ from typing import NamedTuple
 from vectorrally._engines.unreachability.braking import can_stop, sweep
 from vectorrally._engines.unreachability.half_planes import (
     Budget,
-    Extent,
+    ExactExtent,
+    HalfPlane,
     Patch,
-    Side,
     Spot,
     clip,
     corners_of,
@@ -27,7 +27,7 @@ from vectorrally._engines.unreachability.half_planes import (
     rectangle,
     segment,
 )
-from vectorrally._game.geometry.pieces import Convex, Round, Seam
+from vectorrally._game.geometry.pieces import Circle, Convex, Seam
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.shapes import Cells, Disc, Polygon, Rectangle, Shape, Wall
 from vectorrally._game.rules.course import Course
@@ -112,16 +112,18 @@ class Terrain:
             if isinstance(piece, Seam):
                 (x1, y1), (x2, y2) = piece.a, piece.b
                 yield segment((2 * x1, 2 * y1), (2 * x2, 2 * y2), open_ends=True)
-            elif isinstance(piece, Round):
+            elif isinstance(piece, Circle):
                 x, y, radius = 2 * piece.x, 2 * piece.y, 2 * piece.radius
                 rim = [(x + ratio(radius * a, n), y + ratio(radius * b, n)) for a, b, n in _COMPASS]
                 edges = pairwise([*rim, rim[0]])
                 yield tuple(left_of(p, q, strict=not piece.closed) for p, q in edges)
             else:
                 assert isinstance(piece, Convex)
-                yield tuple(Side(a // 2, b // 2, c, not piece.closed) for a, b, c in piece.sides)
+                yield tuple(
+                    HalfPlane(a // 2, b // 2, c, not piece.closed) for a, b, c in piece.sides
+                )
 
-    def _too_thick_to_jump(self, patch: Patch, bounds: Extent) -> Patch:
+    def _too_thick_to_jump(self, patch: Patch, bounds: ExactExtent) -> Patch:
         """The points so deep in the patch that a move through one has its nearer end in it.
 
         No move ends beyond a side that has all the bounds behind it.
@@ -170,12 +172,12 @@ class Terrain:
             self.budget.spend(4 * len(shape.points) if isinstance(shape, Polygon | Wall) else 4)
             if isinstance(shape, Disc):
                 x, y, radius = 2 * shape.x, 2 * shape.y, 2 * shape.radius
-                yield tuple(Side(a, b, a * x + b * y + n * radius) for a, b, n in _COMPASS)
+                yield tuple(HalfPlane(a, b, a * x + b * y + n * radius) for a, b, n in _COMPASS)
             elif isinstance(shape, Cells) and centres:
                 yield rectangle(_doubled(shape))
             else:
                 for piece in pieces_of(shape, "touch"):
-                    yield tuple(Side(a // 2, b // 2, c) for a, b, c in piece.sides)
+                    yield tuple(HalfPlane(a // 2, b // 2, c) for a, b, c in piece.sides)
 
     def _uncovered(self, patches: Iterable[Patch]) -> Iterator[Patch]:
         """Leaves out those that lie in a disc, even if they stick out of its polygon."""
@@ -190,7 +192,7 @@ class Terrain:
         return spare > 0 or (spare == 0 and self.course.rules.contact != "enter")
 
 
-def shape_extent(shape: Shape) -> Extent:
+def shape_extent(shape: Shape) -> ExactExtent:
     if isinstance(shape, Disc):
         x, y, radius = 2 * shape.x, 2 * shape.y, 2 * shape.radius
         return x - radius, y - radius, x + radius, y + radius
@@ -199,7 +201,7 @@ def shape_extent(shape: Shape) -> Extent:
     return _doubled(shape, margin=int(isinstance(shape, Cells)))
 
 
-def _doubled(block: Rectangle | Cells, margin: int = 0) -> Extent:
+def _doubled(block: Rectangle | Cells, margin: int = 0) -> ExactExtent:
     x1, y1, x2, y2 = 2 * block.x1, 2 * block.y1, 2 * block.x2, 2 * block.y2
     return x1 - margin, y1 - margin, x2 + margin, y2 + margin
 

@@ -6,25 +6,25 @@ from itertools import pairwise
 from math import gcd, lcm
 from typing import NamedTuple
 
-from vectorrally._core.checker import GaveUpError
+from vectorrally._failures import GaveUpError
 
-Number = int | Fraction
-Spot = tuple[Number, Number]
-Extent = tuple[Number, Number, Number, Number]
+Rational = int | Fraction
+Spot = tuple[Rational, Rational]
+ExactExtent = tuple[Rational, Rational, Rational, Rational]
 
 
-class Side(NamedTuple):
+class HalfPlane(NamedTuple):
     """a·x + b·y ≤ c, or < c if it is strict."""
 
     a: int
     b: int
-    c: Number
+    c: Rational
     strict: bool = False
 
-    def opposite(self) -> "Side":
-        return Side(-self.a, -self.b, -self.c, not self.strict)
+    def opposite(self) -> "HalfPlane":
+        return HalfPlane(-self.a, -self.b, -self.c, not self.strict)
 
-    def height(self, x: Number) -> Number:
+    def height(self, x: Rational) -> Rational:
         """The y of its line, which must not be upright."""
         rest = self.c - self.a * x if self.a else self.c
         return rest * self.b if abs(self.b) == 1 else ratio(rest, self.b)
@@ -34,7 +34,7 @@ class Side(NamedTuple):
         return a, b, "<" if self.strict else "<=", c
 
 
-Patch = tuple[Side, ...]  # the points that are on all these sides
+Patch = tuple[HalfPlane, ...]  # the points that are on all these sides
 
 
 class Budget:
@@ -49,36 +49,39 @@ class Budget:
             raise GaveUpError("the course has too many shapes for an invariant")
 
 
-def ratio(top: Number, bottom: Number) -> Number:
+def ratio(top: Rational, bottom: Rational) -> Rational:
     """An int where it can be, since those are much faster than fractions."""
     whole, rest = divmod(top, bottom)
     return Fraction(top, bottom) if rest else whole
 
 
-def rectangle(extent: Extent, *, open_x: bool = False, open_y: bool = False) -> Patch:
+def rectangle(extent: ExactExtent, *, open_x: bool = False, open_y: bool = False) -> Patch:
     x1, y1, x2, y2 = extent
-    upright = Side(-1, 0, -x1, open_x), Side(1, 0, x2, open_x)
-    return *upright, Side(0, -1, -y1, open_y), Side(0, 1, y2, open_y)
+    upright = HalfPlane(-1, 0, -x1, open_x), HalfPlane(1, 0, x2, open_x)
+    return *upright, HalfPlane(0, -1, -y1, open_y), HalfPlane(0, 1, y2, open_y)
 
 
-def left_of(p: Spot, q: Spot, *, strict: bool = False) -> Side:
+def left_of(p: Spot, q: Spot, *, strict: bool = False) -> HalfPlane:
     a, b = _primitive(q[1] - p[1], p[0] - q[0])
-    return Side(a, b, a * p[0] + b * p[1], strict)
+    return HalfPlane(a, b, a * p[0] + b * p[1], strict)
 
 
 def segment(p: Spot, q: Spot, *, open_ends: bool = False) -> Patch:
     """The last two sides are its ends."""
     a, b = _primitive(q[0] - p[0], q[1] - p[1])
-    ends = Side(-a, -b, -a * p[0] - b * p[1], open_ends), Side(a, b, a * q[0] + b * q[1], open_ends)
+    ends = (
+        HalfPlane(-a, -b, -a * p[0] - b * p[1], open_ends),
+        HalfPlane(a, b, a * q[0] + b * q[1], open_ends),
+    )
     return left_of(p, q), left_of(q, p), *ends
 
 
 def grown(patch: Patch, x: int, y: int) -> Patch:
     """Each side moved out by what a shift of up to (x, y) can add. Negative amounts shrink it."""
-    return tuple(Side(a, b, c + abs(a) * x + abs(b) * y, strict) for a, b, c, strict in patch)
+    return tuple(HalfPlane(a, b, c + abs(a) * x + abs(b) * y, strict) for a, b, c, strict in patch)
 
 
-def clip(corners: Sequence[Spot], patch: Iterable[Side]) -> list[Spot]:
+def clip(corners: Sequence[Spot], patch: Iterable[HalfPlane]) -> list[Spot]:
     """The corners of what a convex outline shares with the patch, edges included."""
     kept = list(corners)
     for a, b, c, _ in patch:
@@ -93,17 +96,17 @@ def clip(corners: Sequence[Spot], patch: Iterable[Side]) -> list[Spot]:
     return kept
 
 
-def corners_of(extent: Extent) -> list[Spot]:
+def corners_of(extent: ExactExtent) -> list[Spot]:
     x1, y1, x2, y2 = extent
     return [(x1, y1), (x2, y1), (x2, y2), (x1, y2)]
 
 
-def extent_of(corners: Iterable[Spot]) -> Extent:
+def extent_of(corners: Iterable[Spot]) -> ExactExtent:
     xs, ys = zip(*corners, strict=True)
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def overlapping(extents: Sequence[Extent], budget: Budget) -> Iterator[tuple[int, int]]:
+def overlapping(extents: Sequence[ExactExtent], budget: Budget) -> Iterator[tuple[int, int]]:
     """The pairs of extents that share a point, by a sweep from the left."""
     active: list[int] = []
     for index in sorted(range(len(extents)), key=extents.__getitem__):
@@ -115,7 +118,7 @@ def overlapping(extents: Sequence[Extent], budget: Budget) -> Iterator[tuple[int
         active.append(index)
 
 
-def _primitive(*numbers: Number) -> list[int]:
+def _primitive(*numbers: Rational) -> list[int]:
     """The smallest whole numbers in the same proportion."""
     scale = lcm(*(number.denominator for number in numbers))
     wholes = [int(number * scale) for number in numbers]

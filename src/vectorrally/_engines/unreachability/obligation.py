@@ -8,7 +8,7 @@ no product of unknowns. It knows nothing of the columns and cells in which the i
 
 from collections.abc import Iterable
 
-from vectorrally._engines.unreachability.half_planes import Patch, Side
+from vectorrally._engines.unreachability.half_planes import HalfPlane, Patch
 from vectorrally._engines.unreachability.proof import Invariant
 
 
@@ -61,7 +61,7 @@ def _patch(patch: Patch) -> str:
     return f"(and true {' '.join(map(_side, patch)) or 'true'})"
 
 
-def _side(side: Side) -> str:
+def _side(side: HalfPlane) -> str:
     a, b, relation, c = side.in_whole_units()
     here, heading = (f"(+ (* {_real(a)} {x}) (* {_real(b)} {y}))" for x, y in ("xy", "uv"))
     return f"(and (<= {here} {_real(c)}) (or (< {here} {_real(c)}) ({relation} {heading} 0.0)))"

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from vectorrally._engines.unreachability.free_space import Terrain
 from vectorrally._engines.unreachability.half_planes import (
-    Number,
+    HalfPlane,
     Patch,
-    Side,
+    Rational,
     clip,
     extent_of,
     overlapping,
@@ -28,22 +28,22 @@ _BEHIND, _ON_GATE = 0, 1  # the first two zones
 _LAP_CHANGE = {(_BEHIND, _ON_GATE): 1, (_ON_GATE, _BEHIND): -1}
 
 
-class Edge(NamedTuple):
+class _IntervalEnd(NamedTuple):
     """An end of an upright interval. An open end is nudged inwards: up by 1, or down by −1."""
 
-    level: tuple[Number, int]  # y, and the nudge
-    side: Side
+    level: tuple[Rational, int]  # y, and the nudge
+    side: HalfPlane
 
-    def beyond(self, way: int) -> "Edge":
-        return Edge((self.level[0], self.level[1] + way), self.side.opposite())
+    def beyond(self, way: int) -> "_IntervalEnd":
+        return _IntervalEnd((self.level[0], self.level[1] + way), self.side.opposite())
 
 
-Interval = tuple[Edge, Edge]
+Interval = tuple[_IntervalEnd, _IntervalEnd]
 
 
 class Cell(NamedTuple):
-    low: Edge
-    high: Edge
+    low: _IntervalEnd
+    high: _IntervalEnd
     zone: int
     at_goal: bool
 
@@ -101,8 +101,8 @@ class Plan:
         for (laps, low, high), columns in rows.items():
             for _, run in groupby(enumerate(columns), key=lambda pair: pair[1] - pair[0]):
                 first, *_, last = [column for _, column in run] * 2
-                left = Side(-1, 0, -self.xs[first // 2], first % 2 == 1)
-                right = Side(1, 0, self.xs[(last + 1) // 2], last % 2 == 1)
+                left = HalfPlane(-1, 0, -self.xs[first // 2], first % 2 == 1)
+                right = HalfPlane(1, 0, self.xs[(last + 1) // 2], last % 2 == 1)
                 joined.append((laps, (left, right, low, high)))
         return joined
 
@@ -151,7 +151,7 @@ def _zones(gate: Patch) -> list[Patch]:
 
 def _columns(
     terrain: Terrain, layers: Sequence[Sequence[Patch]]
-) -> tuple[list[Number], list[list[list[Patch]]]]:
+) -> tuple[list[Rational], list[list[list[Patch]]]]:
     """The x of each line, and for each column the patches of each layer that reach into it."""
     budget, parts = terrain.budget, []
     for layer, patches in enumerate(layers):
@@ -180,14 +180,14 @@ def _columns(
     return xs, crossing
 
 
-def _section(patch: Patch, x: Number, within: Interval | None) -> Interval | None:
+def _section(patch: Patch, x: Rational, within: Interval | None) -> Interval | None:
     """What the upright line at x has of the patch."""
     lows, highs = ([within[0]], [within[1]]) if within else ([], [])
     for side in patch:
         if side.b > 0:
-            highs.append(Edge((side.height(x), -side.strict), side))
+            highs.append(_IntervalEnd((side.height(x), -side.strict), side))
         elif side.b < 0:
-            lows.append(Edge((side.height(x), +side.strict), side))
+            lows.append(_IntervalEnd((side.height(x), +side.strict), side))
         elif (side.a * x, side.strict) > (side.c, False):
             return None
     low, high = max(lows), min(highs)

@@ -11,7 +11,7 @@ from vectorrally._game.geometry.shapes import ARROWS
 SLIPPERY = "oiOI"
 
 
-class Family(NamedTuple):
+class Dialect(NamedTuple):
     name: str
     wall: str
     road: str
@@ -48,11 +48,11 @@ class Family(NamedTuple):
         return Reading(course_keys(cells), notes)
 
 
-BARTO = Family("a Barto grid", wall="x", road=".", start="s", finish="g")
-MDPLIB = Family("an mdp-lib grid", wall="X", road=" .", start="S", finish="G")
-ZMDP = Family("a ZMDP grid", wall="@", road=" ", start="s", finish="f")
-JHU = Family("a JHU grid", wall="#", road=".", start="S", finish="F")
-TYPED = Family("a typed grid", wall="#x", road=". ", start="s", finish="fg")
+BARTO = Dialect("a Barto grid", wall="x", road=".", start="s", finish="g")
+MDPLIB = Dialect("an mdp-lib grid", wall="X", road=" .", start="S", finish="G")
+ZMDP = Dialect("a ZMDP grid", wall="@", road=" ", start="s", finish="f")
+JHU = Dialect("a JHU grid", wall="#", road=".", start="S", finish="F")
+TYPED = Dialect("a typed grid", wall="#x", road=". ", start="s", finish="fg")
 ZHAW_ALPHABET = {"#": WALL, " ": ROAD, ".": ROAD} | {arrow: arrow for arrow in ARROWS}
 
 

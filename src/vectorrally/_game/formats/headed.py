@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from vectorrally._errors import InputError, brief
 from vectorrally._fields import at, whole
-from vectorrally._game.formats.families import BARTO, JHU, MDPLIB, ZMDP, Family
+from vectorrally._game.formats.families import BARTO, JHU, MDPLIB, ZMDP, Dialect
 from vectorrally._game.formats.rows import declared_rows, even_rows
 from vectorrally._game.formats.source import MAX_SIDE, Line, Reading, Source, check_size
 
@@ -70,7 +70,7 @@ def _find(source: Source, pattern: str) -> tuple[int, re.Match[str]] | None:
 
 
 def _read_sized(
-    source: Source, family: Family, header: int, body: Sequence[Line], *size: str
+    source: Source, family: Dialect, header: int, body: Sequence[Line], *size: str
 ) -> Reading:
     with at(f"line {header + 1}: the size"):
         width, height = (whole(Decimal(number), 1, MAX_SIDE) for number in size)

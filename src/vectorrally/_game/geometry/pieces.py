@@ -103,7 +103,7 @@ class Convex(Piece):
         return max(a * x + b * y for x, y in self.corners)
 
 
-class Round(Piece):
+class Circle(Piece):
     """A disc: closed, or only its inside."""
 
     def __init__(self, x: int, y: int, radius: int, *, closed: bool = True) -> None:

@@ -2,14 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Self, TypeVar
 
 from vectorrally._errors import InputError
 from vectorrally._fields import at, format_version, items, one_line, table
-from vectorrally._game.geometry.moves import Move
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.shapes import (
     Cells,
@@ -23,7 +22,6 @@ from vectorrally._game.geometry.shapes import (
     read_shape,
 )
 from vectorrally._game.rules.choices import RULE_NAMES, Lap, Rules, read_lap, read_rules
-from vectorrally._game.rules.referee import Referee
 
 FORMAT = 1
 MAX_SHAPES = 100_000
@@ -33,6 +31,8 @@ KEYS = (
     *("format", "name", "bounds", "start", "start_speed"),
     *("finish", "obstacles", "checkpoints", "lap", "rules"),
 )
+
+Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True, init=False)
@@ -73,23 +73,13 @@ class Course:
             values[key] = _read_shapes(key, given.get(key, ()))
         vars(self).update(values)
         _check_shapes(self)
-        _check_starts(self)
 
-    @classmethod
-    def from_text(
-        cls, text: str, *, name: str = "course", legend: Mapping[str, str] | None = None
-    ) -> "Course":
-        """Read TOML, JSON or any grid format. `legend` maps characters to meanings."""
-        from vectorrally._game.formats import from_text
-
-        return from_text(text, name=name, legend=legend)
-
-    def replace(self, **changes: Any) -> "Course":
+    def replace(self, **changes: Any) -> Self:
         """A variant with other keys or rules: `replace(contact="enter", start=[1, 0])`.
 
         `finish` and `checkpoints` change the rule when given a word, and the shapes otherwise.
         """
-        return Course(notes=self.notes, **with_changes(self.to_data(), changes))
+        return type(self)(notes=self.notes, **with_changes(self.to_data(), changes))
 
     def to_data(self) -> dict[str, Any]:
         """The course in the course format, ready for JSON or TOML."""
@@ -118,10 +108,19 @@ class Course:
         shapes = (*self.finish, *self.obstacles, *self.checkpoints)
         return bool(shapes) and all(isinstance(shape, Cells) for shape in shapes)
 
-    def _repr_svg_(self) -> str:
-        from vectorrally._game.drawing import svg
+    def _derived(self, make: "Callable[[Course], Derived]") -> Derived:
+        """`make(self)`, worked out once. A course never changes, so neither does the result."""
+        if make not in self._memo:
+            self._memo[make] = make(self)
+        made: Derived = self._memo[make]
+        return made
 
-        return svg(self)
+    @cached_property
+    def _memo(self) -> dict[object, Any]:
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_memo"}
 
 
 def with_changes(keys: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -193,15 +192,3 @@ def _conflict(key: str, shape: Shape, rules: Rules) -> str | None:
         if rules.finish == "stop":
             return "an arrow must be crossed at speed, so finish = stop cannot be used"
     return None
-
-
-def _check_starts(course: Course) -> None:
-    referee = Referee(course)
-    for index, (x, y) in enumerate(course.start):
-        if not referee.in_bounds(x, y):
-            raise InputError(f"start[{index}]: {x, y} is outside the bounds")
-        standing = Move(x, y, 0, 0)
-        for piece in referee.obstacles.candidates(standing):
-            if piece.meets(standing):
-                shape = referee.sources[piece].to_data()
-                raise InputError(f"start[{index}]: {x, y} is in the obstacle {shape!s:.100}")

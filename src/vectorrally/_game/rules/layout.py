@@ -1,11 +1,10 @@
 """What each shape of a course means under its rules, as convex pieces."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from vectorrally._game.geometry.conditions import AtSpeed, Landing
 from vectorrally._game.geometry.moves import ANY_SPEED, FAR, Span
-from vectorrally._game.geometry.pieces import Convex, Piece, Raster, Round, Seam
+from vectorrally._game.geometry.pieces import Circle, Convex, Piece, Raster, Seam
 from vectorrally._game.geometry.polygons import convex_parts
 from vectorrally._game.geometry.shapes import (
     ARROWS,
@@ -16,12 +15,10 @@ from vectorrally._game.geometry.shapes import (
     Rectangle,
     Shape,
 )
-
-if TYPE_CHECKING:
-    from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.course import Course
 
 
-def obstacle_pieces(course: "Course") -> dict[Piece, Shape]:
+def obstacle_pieces(course: Course) -> dict[Piece, Shape]:
     """Everything that a legal move may not meet, with the shape that each piece came from."""
     contact = course.rules.contact
     sources: dict[Piece, Shape] = {}
@@ -32,7 +29,7 @@ def obstacle_pieces(course: "Course") -> dict[Piece, Shape]:
     return sources
 
 
-def finish_pieces(course: "Course") -> list[Piece]:
+def finish_pieces(course: Course) -> list[Piece]:
     pieces: list[Piece] = []
     for shape in course.finish:
         for piece in target_pieces(course, shape):
@@ -44,12 +41,12 @@ def finish_pieces(course: "Course") -> list[Piece]:
     return pieces
 
 
-def target_pieces(course: "Course", shape: Shape) -> list[Piece]:
+def target_pieces(course: Course, shape: Shape) -> list[Piece]:
     """A finish or a checkpoint, which is closed whatever the contact rule."""
     return pieces_of(shape, "rounded" if course.rules.contact == "rounded" else "touch")
 
 
-def outside_pieces(course: "Course") -> list[Piece]:
+def outside_pieces(course: Course) -> list[Piece]:
     """What lies beyond the bounds. It matters only to a move that may end there."""
     x1, y1, x2, y2 = course.bounds.to_data()
     gap, far = int(course.on_grid), 8 * MAX_COORDINATE
@@ -76,7 +73,7 @@ def pieces_of(shape: Shape, contact: str) -> list[Piece]:
     if isinstance(shape, Rectangle):
         return [Convex.rectangle(*(2 * n for n in shape.to_data()), closed=closed)]
     if isinstance(shape, Disc):
-        return [Round(shape.x, shape.y, shape.radius, closed=closed)]
+        return [Circle(shape.x, shape.y, shape.radius, closed=closed)]
     if isinstance(shape, Polygon):
         parts, seams = convex_parts(shape.points)
         solids = [Convex([(2 * x, 2 * y) for x, y in part], closed=closed) for part in parts]

@@ -1,17 +1,18 @@
 """The rules of a move, stated once and with no solver. Every engine answers to them."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from vectorrally._errors import InputError
 from vectorrally._game.geometry.conditions import Gate
 from vectorrally._game.geometry.moves import Move, Truth, Whole, no, within
 from vectorrally._game.geometry.pieces import Piece
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.regions import Region
 from vectorrally._game.rules import layout
+from vectorrally._game.rules.course import Course
 
-if TYPE_CHECKING:
-    from vectorrally._game.rules.course import Course
+RegionKind = Callable[[Sequence[Piece]], Region]
 
 
 class Progress(NamedTuple):
@@ -20,16 +21,17 @@ class Progress(NamedTuple):
 
 
 class Referee:
-    """`region` says how a union of pieces is tested: on one move, an array of them, or terms."""
+    """A course compiled into convex pieces. `Referee.of(course)` does that once for a course.
 
-    def __init__(
-        self, course: "Course", region: Callable[[Sequence[Piece]], Region] = Region
-    ) -> None:
+    `region` says how a union of pieces is tested: on one move, an array of them, or terms.
+    """
+
+    def __init__(self, course: Course, region: RegionKind = Region) -> None:
         self.course, self.rules = course, course.rules
         self.may_overshoot = course.rules.finish == "cross"
-        self.sources = layout.obstacle_pieces(course)
+        self.sources = course._derived(layout.obstacle_pieces)
         self.obstacles = region(list(self.sources))
-        self.finish = region(layout.finish_pieces(course))
+        self.finish = region(course._derived(layout.finish_pieces))
         self.checkpoints = [region(layout.target_pieces(course, s)) for s in course.checkpoints]
         self.all_collected = (1 << len(course.checkpoints)) - 1
         self.forward, self.backward = (
@@ -39,6 +41,11 @@ class Referee:
         # What can stop a move on its way to a `cross` finish.
         solid = [] if self.rules.contact == "land" else self.obstacles.pieces
         self.blockers = region([*solid, *layout.outside_pieces(course)])
+
+    @staticmethod
+    def of(course: Course) -> "Referee":
+        """The course's own referee. Raises InputError if the car cannot stand on a start."""
+        return course._derived(_compiled)
 
     def in_bounds(self, x: Whole, y: Whole) -> Truth:
         bounds = self.course.bounds
@@ -96,3 +103,16 @@ class Referee:
         else:
             arrives, counted = self.reaches_finish(move) & self.is_legal(move), move
         return arrives & (self.collect(progress.collected, counted) == self.all_collected)
+
+
+def _compiled(course: Course) -> Referee:
+    referee = Referee(course)
+    for index, (x, y) in enumerate(course.start):
+        if not referee.in_bounds(x, y):
+            raise InputError(f"start[{index}]: {x, y} is outside the bounds")
+        standing = Move(x, y, 0, 0)
+        for piece in referee.obstacles.candidates(standing):
+            if piece.meets(standing):
+                shape = referee.sources[piece].to_data()
+                raise InputError(f"start[{index}]: {x, y} is in the obstacle {shape!s:.100}")
+    return referee

@@ -9,7 +9,7 @@ from vectorrally._errors import InputError
 from vectorrally._fields import at, items, table
 from vectorrally._game.rules.referee import Referee
 from vectorrally._proofs.check import folder
-from vectorrally._proofs.check.formula import BoxCut, Clause, Formula
+from vectorrally._proofs.check.formula import BoundFormula, BoxCut, Clause
 from vectorrally._proofs.check.lrat import check_refutation
 
 
@@ -24,10 +24,10 @@ def check_bound(directory: Path, referee: Referee, k: int) -> None:
         check_refutation(clauses, folder.read_lines(directory / folder.PROOF))
 
 
-def sized_formula(facts: Facts, k: int, cuts: list[BoxCut]) -> Formula:
+def sized_formula(facts: Facts, k: int, cuts: list[BoxCut]) -> BoundFormula:
     if k > folder.MAX_MOVES or len(cuts) > folder.MAX_CUTS:
         raise InputError(f"the limits are {folder.MAX_MOVES:,} moves and {folder.MAX_CUTS:,} cuts")
-    formula = Formula(facts, k)
+    formula = BoundFormula(facts, k)
     if (size := formula.size(len(cuts))) > folder.MAX_CLAUSES:
         raise InputError(f"about {size:,} clauses are over the limit of {folder.MAX_CLAUSES:,}")
     return formula
@@ -47,7 +47,7 @@ def _sound_cuts(file: Path, facts: Facts) -> Iterator[BoxCut]:
         yield cut
 
 
-def _matching_clauses(file: Path, formula: Formula, cuts: list[BoxCut]) -> list[Clause]:
+def _matching_clauses(file: Path, formula: BoundFormula, cuts: list[BoxCut]) -> list[Clause]:
     """The rebuilt formula. The stored one is only compared, for those who take it elsewhere."""
     lines = (line for line in folder.read_lines(file) if not line.startswith(b"c") and line.strip())
     header = next(lines, b"")

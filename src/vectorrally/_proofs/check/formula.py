@@ -32,7 +32,7 @@ class BoxCut(NamedTuple):
     reason: str
 
 
-class Ladder(NamedTuple):
+class UnaryNumber(NamedTuple):
     """An integer from `low` to `high`. The variable `first + i` says that it is ≤ low + i."""
 
     low: int
@@ -47,10 +47,10 @@ class Ladder(NamedTuple):
         return self.at_most(span[0] - 1), -self.at_most(span[1])
 
 
-class Moment(NamedTuple):
+class StepVariables(NamedTuple):
     """The state after a number of moves, and the facts of the last of them."""
 
-    numbers: dict[str, Ladder]
+    numbers: dict[str, UnaryNumber]
     flags: dict[str, int]
     made: int
 
@@ -63,7 +63,7 @@ def lap(total: int) -> str:
     return f"lap_{total}"
 
 
-class Formula:
+class BoundFormula:
     def __init__(self, facts: Facts, k: int) -> None:
         self.referee, self.course = facts.referee, facts.referee.course
         course, waits = self.course, self.course.start_speed == (0, 0)
@@ -78,7 +78,7 @@ class Formula:
         self.first_start = self._new(len(course.start))
         self.first_excess = self._new(k * len(self.too_hard))
         self.names = [*facts.names, *map(has, self.checkpoints), *map(lap, self.sums)]
-        self.moments: list[Moment] = []
+        self.moments: list[StepVariables] = []
         for time in range(k + 1):
             numbers = {}
             for axis, (position, speed) in enumerate(AXES):
@@ -90,7 +90,9 @@ class Formula:
                     numbers[position] = self._ladder(start[axis] for start in course.start)
                     numbers[speed] = self._ladder([course.start_speed[axis]])
             flags = {name: self._new(1) for name in self.names}
-            self.moments.append(Moment(numbers, flags, TRUE if waits or time < 2 else self._new(1)))
+            self.moments.append(
+                StepVariables(numbers, flags, TRUE if waits or time < 2 else self._new(1))
+            )
 
     def size(self, cuts: int) -> int:
         """About the most clauses that there can be, without making them."""
@@ -122,7 +124,7 @@ class Formula:
             for before, after in pairwise(self.moments):
                 ladders = [before.numbers["x"], before.numbers["y"]]
                 ladders += [after.numbers[name] for name in ("x", "y", "vx", "vy")]
-                outside = chain.from_iterable(map(Ladder.outside, ladders, box))
+                outside = chain.from_iterable(map(UnaryNumber.outside, ladders, box))
                 flag = after.flags[fact] if value else -after.flags[fact]
                 yield from _finished([(*outside, flag)], unless=-after.made)
 
@@ -139,7 +141,7 @@ class Formula:
         if self.sums:
             yield (flags[lap(0)],)
 
-    def _steering(self, before: Moment, after: Moment, time: int) -> Iterator[Draft]:
+    def _steering(self, before: StepVariables, after: StepVariables, time: int) -> Iterator[Draft]:
         def within(speed: str, limit: int, unless: int) -> Iterator[Draft]:
             old, new = before.numbers[speed], after.numbers[speed]
             for v in range(old.low, old.high + 1):
@@ -173,17 +175,17 @@ class Formula:
                 if total != self.course.lap.count - 1:
                     yield other, goes_on
 
-    def _ladder(self, values: Iterable[int]) -> Ladder:
+    def _ladder(self, values: Iterable[int]) -> UnaryNumber:
         listed = list(values) or [0]  # a move with an empty lane cannot be made
         low, high = min(listed), max(listed)
-        return Ladder(low, high, self._new(high - low))
+        return UnaryNumber(low, high, self._new(high - low))
 
     def _new(self, count: int) -> int:
         self.variables += count
         return self.variables - count + 1
 
 
-def _motion(before: Moment, after: Moment, axis: int, lane: Lane) -> Iterator[Draft]:
+def _motion(before: StepVariables, after: StepVariables, axis: int, lane: Lane) -> Iterator[Draft]:
     """The move keeps to its lane, and ends at its start plus its speed."""
     position, name = AXES[axis]
     start, speed, end = before.numbers[position], after.numbers[name], after.numbers[position]

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from vectorrally._core.checker import GaveUpError
 from vectorrally._engines.unreachability.free_space import Confinement, Terrain, goals_of
 from vectorrally._engines.unreachability.half_planes import Budget
 from vectorrally._engines.unreachability.proof import MAX_WORK, invariant_of
 from vectorrally._engines.unreachability.rooms import Plan
 from vectorrally._errors import InputError
+from vectorrally._failures import GaveUpError
 from vectorrally._fields import at, choice, items, table, whole
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.geometry.polygons import Point
@@ -19,7 +19,7 @@ from vectorrally._game.rules.reach import top_speed
 from vectorrally._game.rules.referee import Progress, Referee
 from vectorrally._proofs.check import folder
 
-State = tuple[int, ...]  # x, y, vx, vy, collected, laps
+CarState = tuple[int, ...]  # x, y, vx, vy, collected, laps
 
 
 def check_invariants(file: Path, course: Course) -> None:
@@ -68,7 +68,7 @@ def check_states(file: Path, referee: Referee) -> None:
             raise InputError(f"the start {start} is not among the states")
     limits, most = course.rules.sideways_limits(), course.rules.max_acceleration
     top_x, top_y = top_speed(course, 0), top_speed(course, 1)
-    tried: set[State] = set()
+    tried: set[CarState] = set()
     place = None
     for x, y, vx, vy, collected, laps in sorted(states):
         if place != (x, y):  # states of one place share many moves
@@ -88,7 +88,7 @@ def check_states(file: Path, referee: Referee) -> None:
                     raise InputError(f"is not closed: the move from {x, y} to {move.end} leaves it")
 
 
-def _read_states(file: Path) -> Iterator[State]:
+def _read_states(file: Path) -> Iterator[CarState]:
     for number, line in enumerate(folder.read_lines(file), start=1):
         if number > folder.MAX_STATES + 1:
             raise InputError(f"has more than the limit of {folder.MAX_STATES:,} states")

@@ -11,7 +11,8 @@ from vectorrally._errors import InputError, brief
 from vectorrally._fields import at, choice, format_version, items, table, whole
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.shapes import MAX_COORDINATE
-from vectorrally._game.rules.course import KEYS, Course
+from vectorrally._game.public import Course
+from vectorrally._game.rules.course import KEYS
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of
 from vectorrally._proofs.check import folder
@@ -65,7 +66,7 @@ def _accept(directory: FilePath, wanted: Course | None) -> Verdict:
             course = Course(**table(claim["course"], KEYS))
         if wanted is not None and (differences := _differences(course, wanted)):
             raise InputError(f"the claim is about another course or other rules: {differences}")
-        referee = Referee(course)
+        referee = Referee.of(course)
         status = choice(claim["status"], _STATUSES, "status")
         path = _replayed_path(claim, referee) if status in ("optimal", "feasible") else None
         bound = _claimed_bound(claim, status, path)

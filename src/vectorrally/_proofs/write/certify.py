@@ -9,19 +9,23 @@ from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any
 
-from vectorrally._core.checker import GaveUpError, Run
+from vectorrally._core.checker import Run
+from vectorrally._core.dimacs import dimacs_text
 from vectorrally._core.driver import Bounds, Report
 from vectorrally._core.outcome import Outcome
 from vectorrally._core.refinement import Refinement
-from vectorrally._engines.cegar.refiner import RallyJudge
+from vectorrally._engines.cegar.refiner import RallyRefiner
 from vectorrally._engines.unreachability.finding import find_invariants
 from vectorrally._engines.unreachability.half_planes import Budget
 from vectorrally._engines.unreachability.obligation import obligation
 from vectorrally._engines.unreachability.proof import MAX_WORK
 from vectorrally._errors import InputError, InternalError
+from vectorrally._failures import INTERRUPTED, GaveUpError
 from vectorrally._files import MAX_FILE_BYTES
 from vectorrally._game.rules.course import Course
-from vectorrally._process.race import INTERRUPTED, Engine, Limits, race
+from vectorrally._game.rules.replay import Path as RacePath
+from vectorrally._process.limits import Limits
+from vectorrally._process.race import Entrant, race
 from vectorrally._proofs.check import folder
 from vectorrally._proofs.check.bound import sized_formula
 from vectorrally._proofs.check.lrat import check_refutation
@@ -45,7 +49,9 @@ def check_destination(directory: Path) -> None:
         raise InputError(f"{directory}: cannot be written: {error.strerror}") from None
 
 
-def certify(course: Course, outcome: Outcome, directory: Path, limits: Limits) -> str | None:
+def certify(
+    course: Course, outcome: Outcome[RacePath], directory: Path, limits: Limits
+) -> str | None:
     """None once the certificate is written. Otherwise why it is not, and nothing is left."""
     place = Path(os.path.realpath(directory))
     try:
@@ -53,15 +59,15 @@ def certify(course: Course, outcome: Outcome, directory: Path, limits: Limits) -
             draft = Path(hidden, "certificate")
             draft.mkdir()
 
-            def work(bounds: Bounds, tell: Callable[[Report], None]) -> None:
+            def work(bounds: Bounds, tell: Callable[[Report[RacePath]], None]) -> None:
                 try:
                     _write(course, outcome, draft)
                 except OSError as error:
                     raise GaveUpError(f"{directory}: {error.strerror}") from None
 
-            ended = race([Engine("certificate", work)], _allowance(outcome, limits))
+            ended = race([Entrant("certificate", work)], _allowance(outcome, limits))
             if cause := ended.limit or ended.failures.get("certificate"):
-                return cause
+                return cause.message
             place.parent.mkdir(parents=True, exist_ok=True)
             draft.rename(place)  # fails, and changes nothing, if files have appeared there
     except OSError as error:
@@ -74,7 +80,7 @@ def _staging(place: Path) -> "TemporaryDirectory[str]":
     return TemporaryDirectory(prefix=".vectorrally-", dir=next(filter(Path.exists, place.parents)))
 
 
-def _allowance(outcome: Outcome, limits: Limits) -> Limits:
+def _allowance(outcome: Outcome[RacePath], limits: Limits) -> Limits:
     """What is left of the timeout; or, if the search used it up, as long again."""
     spent = monotonic() - (limits.began or monotonic())
     out_of_time = limits.timeout is not None and spent >= limits.timeout
@@ -83,7 +89,7 @@ def _allowance(outcome: Outcome, limits: Limits) -> Limits:
     return replace(limits, max_steps=None)
 
 
-def _write(course: Course, outcome: Outcome, draft: Path) -> None:
+def _write(course: Course, outcome: Outcome[RacePath], draft: Path) -> None:
     unreachable, data = outcome.status == "unreachable", course.to_data()
     if max(outcome.lower_bound, outcome.run.steps if outcome.run else 0) > folder.MAX_MOVES:
         raise GaveUpError(f"a certificate holds at most {folder.MAX_MOVES:,} moves")
@@ -106,29 +112,29 @@ def _write(course: Course, outcome: Outcome, draft: Path) -> None:
         raise InputError(f"cannot resume: {fault}")
 
 
-def _write_bound(course: Course, k: int, draft: Path) -> Run | None:
+def _write_bound(course: Course, k: int, draft: Path) -> Run[RacePath] | None:
     """Writes the proof that no race has k moves or fewer, or gives one that has."""
-    judge = RallyJudge(course)
-    won = judge.referee.winning_starts()
+    refiner = RallyRefiner(course)
+    won = refiner.referee.winning_starts()
     if k < 1 or won:
-        return Run(0, won[:1]) if won and k >= 0 else None
+        return Run(0, (won[0],)) if won and k >= 0 else None
     from vectorrally._backends.refutation import refute
     from vectorrally._proofs.write.refuting import FrozenRelaxation, legend, trimmed
 
     try:
-        relaxation = FrozenRelaxation(judge.facts, k)
-        if isinstance(answer := Refinement(relaxation, judge).check(k), Run):
+        relaxation = FrozenRelaxation(refiner.facts, k)
+        if isinstance(answer := Refinement(relaxation, refiner).check(k), Run):
             return answer
         cuts = relaxation.cuts
         del relaxation  # with its solver
-        formula = sized_formula(judge.facts, k, cuts)
+        formula = sized_formula(refiner.facts, k, cuts)
     except InputError as error:
         raise GaveUpError(str(error)) from None
-    _write_json(draft / folder.CUTS, {"cuts": [folder.cut_data(c, judge.facts) for c in cuts]})
+    _write_json(draft / folder.CUTS, {"cuts": [folder.cut_data(c, refiner.facts) for c in cuts]})
 
     clauses = list(formula.clauses(cuts))
-    header = "\n".join([*legend(formula), f"p cnf {formula.variables} {len(clauses)}\n"])
-    _write_lines(draft / folder.FORMULA, [header.encode()], map(folder.dimacs_line, clauses))
+    text = dimacs_text(clauses, legend(formula), formula.variables)
+    _write_lines(draft / folder.FORMULA, [text.encode()])
     proof = refute(clauses)
     if proof is None:
         raise InternalError("the certificate's formula is both satisfiable and not")

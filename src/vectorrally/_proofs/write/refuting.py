@@ -9,7 +9,7 @@ from vectorrally._core.cuts import Cut
 from vectorrally._core.refinement import State
 from vectorrally._engines.cegar.facts import Facts
 from vectorrally._proofs.check.bound import sized_formula
-from vectorrally._proofs.check.formula import TRUE, BoxCut, Formula
+from vectorrally._proofs.check.formula import TRUE, BoundFormula, BoxCut
 
 
 class FrozenRelaxation:
@@ -44,15 +44,15 @@ class FrozenRelaxation:
         return states
 
 
-def legend(formula: Formula) -> Iterator[str]:
+def legend(formula: BoundFormula) -> Iterator[str]:
     """DIMACS comments that say what the variables mean."""
-    yield f"c Satisfied by any race of 1 to {len(formula.moments) - 1} moves. Format 1."
-    yield f"c Variables {TRUE} and {TRUE + 1} are true. From {formula.first_start}: one a start."
-    yield "c 'x 3..9 from 50' says that variable 50 + i means x <= 3 + i."
+    yield f"Satisfied by any race of 1 to {len(formula.moments) - 1} moves. Format 1."
+    yield f"Variables {TRUE} and {TRUE + 1} are true. From {formula.first_start}: one a start."
+    yield "'x 3..9 from 50' says that variable 50 + i means x <= 3 + i."
     for time, (numbers, flags, made) in enumerate(formula.moments):
         ladders = (f"{name} {a}..{b} from {first}" for name, (a, b, first) in numbers.items())
         named = (f"{name} {flag}" for name, flag in flags.items())
-        yield f"c After move {time}: {', '.join([*ladders, *named])}, made {made}"
+        yield f"After move {time}: {', '.join([*ladders, *named])}, made {made}"
 
 
 def trimmed(proof: BinaryIO) -> Iterator[bytes]:

@@ -11,7 +11,9 @@ from vectorrally._engines.cegar.facts import BACKWARD, FORWARD, LEGAL, WINS, Fac
 from vectorrally._game.geometry.polygons import Point
 
 WON = "won"
-Clause = list[str]  # each literal is a name, with - before it to negate, and ' after it for next
+NamedClause = list[
+    str
+]  # each literal is a name, with - before it to negate, and ' after it for next
 
 
 def has(checkpoint: int) -> str:
@@ -35,7 +37,7 @@ class ProgressLogic:
         missing = [f"-{has(n)}" for n in self.checkpoints if not progress.collected >> n & 1]
         return missing + [f"-{WON}"] * (not won) + [lap(0)] * bool(self.sums)
 
-    def step(self) -> Iterator[Clause]:
+    def step(self) -> Iterator[NamedClause]:
         crossing = self.referee.may_overshoot
         # The move through a `cross` finish need not be legal, but none may follow such a move.
         yield [LEGAL if crossing else f"{LEGAL}'"]

@@ -1,16 +1,23 @@
-"""Reading a city from a file, or from the examples that come with the package."""
+"""`City` and `load` as users meet them: the model's city, with its reader and its picture."""
 
 import os
 from pathlib import Path
 from typing import Any
 
-from vectorrally._city.model import KEYS, City
+from vectorrally._city import drawing, model
 from vectorrally._errors import InputError
 from vectorrally._fields import at, table
 from vectorrally._files import parse_document, read_text
 
 _FOLDER = Path(__file__).with_name("examples")
 EXAMPLES = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
+
+
+class City(model.City):
+    """Takes the keys of a city file, and checks them."""
+
+    def _repr_svg_(self) -> str:
+        return drawing.svg(self)
 
 
 def load(path_or_name: str | os.PathLike[str], **changes: Any) -> City:
@@ -23,5 +30,5 @@ def load(path_or_name: str | os.PathLike[str], **changes: Any) -> City:
             path = _FOLDER / f"{place.lower()}.toml"
         else:
             raise InputError(f"no such file or example; the examples are {', '.join(EXAMPLES)}")
-        keys = table(parse_document(read_text(path)), KEYS) | table(changes, KEYS)
+        keys = table(parse_document(read_text(path)), model.KEYS) | table(changes, model.KEYS)
         return City(**{"name": "".join(filter(str.isprintable, path.stem))} | keys)

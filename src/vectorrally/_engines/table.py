@@ -1,0 +1,13 @@
+"""The table of engines. Each row stands beside its engine's code, and is only listed here."""
+
+from vectorrally._engines import symbolic
+from vectorrally._engines.explicit import rows as explicit
+from vectorrally._engines.row import Engine
+from vectorrally._engines.unreachability import rows as unreachability
+
+ENGINES = {row.name: row for row in (*explicit.ROWS, *unreachability.ROWS, *symbolic.ROWS)}
+
+
+def named_engines() -> dict[str, Engine]:
+    """Those that `--solver` can name. They use no back end and no encoding."""
+    return {name: engine for name, engine in ENGINES.items() if engine.can_be_named}
