@@ -72,7 +72,10 @@ class Pedestrian:
         self.ends_when_late = query in ("late", "on-time")
         on_time = city.dist_rate.on_time
         self.dist_rate = Rates(on_time, on_time) if self.ends_when_late else city.dist_rate
-        self.over = Or(self.arrived, self.distracted, *[self.late] * self.ends_when_late)
+        endings = [self.arrived, self.distracted]
+        if self.ends_when_late:
+            endings.append(self.late)
+        self.over = Or(endings)
         self.arriving = system.next(self.arrived)
         self.span = self._over_street(Real(1))
 

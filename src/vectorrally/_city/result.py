@@ -73,4 +73,4 @@ class Result(SystemResult):
 
 
 def _streets(count: int | None) -> str:
-    return f"{count} street{'s' * (count != 1)}"
+    return "1 street" if count == 1 else f"{count} streets"

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeAlias
 
 from pysmt.environment import Environment, get_env
 from pysmt.exceptions import PysmtTypeError
+from pysmt.fnode import FNode
 
 from vectorrally._errors import InputError, brief
 
-Term = Any  # a pysmt FNode
-Sort = Any  # a pysmt type
+# pysmt's constructors have no annotations, hence the Any. Each use is still checked as an FNode.
+Term: TypeAlias = FNode | Any
+Sort: TypeAlias = Any  # a pysmt type, whose attributes depend on its kind
 
 
 @contextmanager
