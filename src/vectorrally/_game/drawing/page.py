@@ -39,7 +39,9 @@ def figure(course: Course, path: Sequence[Point] | None) -> Figure:
 
     middle = (LEFT + inner / 2) / across
     name = course.name if len(course.name) <= 40 else f"{course.name[:39]}…"
-    moves = f": {len(path) - 1} move{'s' * (len(path) != 2)}" if path else ""
+    moves = ""
+    if path:
+        moves = ": 1 move" if len(path) == 2 else f": {len(path) - 1} moves"
     page.text(middle, 1 - 0.32 / down, name + moves, ha="center", size=12, weight="bold")
     page.text(middle, 1 - 0.55 / down, _rules(course), ha="center", size=8, color=scene.OBSTACLE)
     page.legend(

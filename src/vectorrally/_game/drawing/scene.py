@@ -29,7 +29,7 @@ def extent(course: Course, path: Sequence[Point] | None) -> tuple[float, float, 
     """The view: the bounds and the path, which may end off the map, with a margin."""
     x1, y1, x2, y2 = course.bounds.to_data()
     xs, ys = zip((x1, y1), (x2, y2), *(path or ()), strict=True)
-    margin = 0.5 * course.on_grid + max(0.3, 0.03 * max(max(xs) - min(xs), max(ys) - min(ys)))
+    margin = _overhang(course) + max(0.3, 0.03 * max(max(xs) - min(xs), max(ys) - min(ys)))
     return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
 
 
@@ -54,9 +54,14 @@ def draw(axes: Axes, course: Course, path: Sequence[Point] | None) -> None:
         _move_numbers(axes, course, path, unit)
 
 
+def _overhang(course: Course) -> float:
+    """How far the board reaches beyond the bounds: on a grid, they are the centres of cells."""
+    return 0.5 if course.on_grid else 0.0
+
+
 def _board(axes: Axes, course: Course) -> None:
     x1, y1, x2, y2 = course.bounds.to_data()
-    half = 0.5 * course.on_grid
+    half = _overhang(course)
     edge = outlines.box(x1 - half, y1 - half, x2 + half, y2 + half)
     axes.fill(*edge.T, color=ROAD, linewidth=0, zorder=1)
     axes.fill(*edge.T, fill=False, edgecolor=INK, linewidth=1, zorder=1.25)

@@ -38,6 +38,7 @@ def sketch(course: Course, path: Sequence[Point] | None, width: int) -> str | No
 
 
 def _marks(course: Course) -> dict[Point, str] | None:
+    """The character for each point that a shape covers, or None if that is too much work."""
     layers = [
         *(("#", shape) for shape in course.obstacles),
         *([("=", Wall(course.lap.gate))] if course.lap else []),

@@ -15,7 +15,7 @@ _KINDS = (WALL, ROAD, START, FINISH, *ARROWS)
 
 
 def course_keys(top_down: Sequence[str]) -> dict[str, Any]:
-    """Takes rows of one length, in which each character is a kind of cell or an arrow."""
+    """The course of a map: rows of one length, each character a kind of cell or an arrow."""
     rows = top_down[::-1]
     if sum(row.count(START) for row in rows) > MAX_SHAPES:
         raise InputError(f"has more start cells than the limit of {MAX_SHAPES:,}")
@@ -30,7 +30,8 @@ def course_keys(top_down: Sequence[str]) -> dict[str, Any]:
 
 
 def _blocks(rows: Sequence[str], kind: str) -> list[dict[str, Any]]:
-    bits = {ord(other): "01"[other == kind] for other in _KINDS}
+    """Rectangles that cover the cells of one kind, in rows that run from the bottom."""
+    bits = {ord(other): "1" if other == kind else "0" for other in _KINDS}
     masks = [int(row.translate(bits)[::-1], 2) if kind in row else 0 for row in rows]
     blocks = list(islice(cover(masks), MAX_SHAPES + 1))
     if len(blocks) > MAX_SHAPES:

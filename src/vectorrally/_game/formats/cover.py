@@ -1,5 +1,6 @@
 """Covering a set of cells with few, large rectangles.
 
+This is a greedy rectangle cover; the least one is NP-hard to find, and is not needed.
 Each unbroken run of cells in a row is stretched up and down as far as it fits, unless earlier
 rectangles already cover it. Such a rectangle cannot grow in any direction. They overlap on
 purpose: a solver learns more from a large obstacle than from two that abut.
@@ -13,8 +14,8 @@ def cover(rows: Sequence[int]) -> Iterator[tuple[int, int, int, int]]:
     uncovered = list(rows)
     for y, row in enumerate(rows):
         while left := uncovered[y]:
-            cell = left & -left
-            x1 = (~row & (cell - 1)).bit_length()
+            cell = left & -left  # the lowest bit: the leftmost cell that is not yet covered
+            x1 = (~row & (cell - 1)).bit_length()  # just right of the nearest gap to its left
             run = row & ~(row + (1 << x1)) & -(1 << x1)  # the carry clears exactly this run
             y1 = y2 = y
             while y1 > 0 and rows[y1 - 1] & run == run:

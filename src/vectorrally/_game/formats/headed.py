@@ -80,6 +80,7 @@ def _read_sized(
 
 
 def _join_cells(line: Line) -> Line:
+    """The row without the separators and quotes that a spreadsheet puts between its cells."""
     parts = re.split(r"[,;\t]", line.text.strip().rstrip(",; "), maxsplit=MAX_SIDE)
     cells = [part.strip(' "') for part in parts]
     for column, cell in enumerate(cells, start=1):
