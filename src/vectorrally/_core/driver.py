@@ -1,4 +1,8 @@
-"""Choosing which bound to ask about next, until the least one is known."""
+"""Choosing which bound to ask about next, until the least one is known.
+
+`deepen` is iterative deepening, and `gallop` is exponential search. Either is sound because a run
+within k steps is also one within k + 1, so one refutation covers every smaller bound.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace

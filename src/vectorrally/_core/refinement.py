@@ -1,5 +1,6 @@
-"""Lazy refinement: solve a relaxed formula, replay its model, and cut away what was false.
+"""Counterexample-guided refinement (CEGAR; Clarke et al., 2000).
 
+Solve a relaxed formula, replay its model, and cut away what was false in it.
 Every real run satisfies the relaxation and every cut. So *unsat* is a proof, and a model that
 survives its replay is a real run.
 """

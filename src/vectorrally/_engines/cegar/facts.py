@@ -30,6 +30,8 @@ def early(checkpoint: int) -> str:
 
 
 class Facts:
+    """The facts that a course has, by name: their truth for a move, and for a box of moves."""
+
     def __init__(self, referee: Referee) -> None:
         self.referee, course = referee, referee.course
         numbered = list(enumerate(referee.checkpoints))

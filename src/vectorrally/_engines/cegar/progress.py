@@ -11,9 +11,8 @@ from vectorrally._engines.cegar.facts import BACKWARD, FORWARD, LEGAL, WINS, Fac
 from vectorrally._game.geometry.polygons import Point
 
 WON = "won"
-NamedClause = list[
-    str
-]  # each literal is a name, with - before it to negate, and ' after it for next
+# Each literal is a name, with - before it to negate it, and ' after it for the next state.
+NamedClause = list[str]
 
 
 def has(checkpoint: int) -> str:
@@ -34,10 +33,15 @@ class ProgressLogic:
     def at_start(self, start: Point) -> list[str]:
         """The literals that hold when the car stands on this start."""
         progress, won = self.referee.begin(start)
-        missing = [f"-{has(n)}" for n in self.checkpoints if not progress.collected >> n & 1]
-        return missing + [f"-{WON}"] * (not won) + [lap(0)] * bool(self.sums)
+        literals = [f"-{has(n)}" for n in self.checkpoints if not progress.collected >> n & 1]
+        if not won:
+            literals.append(f"-{WON}")
+        if self.sums:
+            literals.append(lap(0))
+        return literals
 
     def step(self) -> Iterator[NamedClause]:
+        """The clauses that hold of every move."""
         crossing = self.referee.may_overshoot
         # The move through a `cross` finish need not be legal, but none may follow such a move.
         yield [LEGAL if crossing else f"{LEGAL}'"]
@@ -52,6 +56,7 @@ class ProgressLogic:
         for total in self.sums:
             yield [f"-{lap(total)}", f"{FORWARD}'", f"{BACKWARD}'", f"{lap(total)}'"]
             for fact, new in (FORWARD, total + 1), (BACKWARD, total - 1):
-                yield [f"-{lap(total)}", f"-{fact}'"] + [f"{lap(new)}'"] * (new in self.sums)
+                allowed = [f"{lap(new)}'"] if new in self.sums else []
+                yield [f"-{lap(total)}", f"-{fact}'", *allowed]
             if total != self.sums[-1] - 2:  # one short of the count
                 yield [f"-{WON}'", f"-{lap(total)}"]

@@ -1,4 +1,8 @@
-"""Replaying a solver's model under the rules, and learning a cut from each falsehood in it."""
+"""Replaying a solver's model under the rules, and learning a cut from each falsehood in it.
+
+This is the refiner of counterexample-guided refinement (CEGAR). It is sound because a path counts
+only once the referee has replayed it, and a cut only once `Facts.reason` has proved it.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -41,6 +45,7 @@ class RallyRefiner:
                 yield from self._seeds_of(piece)
 
     def replay(self, states: Sequence[State]) -> Run[Path] | list[Cut]:
+        """The race in a model's states, or cuts against the false claims that helped it win."""
         path = path_of(states)
         moves = replay(self.referee, path).moves
         if moves is not None:
@@ -70,6 +75,7 @@ class RallyRefiner:
                 yield early(n) if crossing else touches(n)
 
     def _correct(self, move: Move, fact: str, truth: bool) -> Iterator[Cut]:
+        """Cuts that give the fact its true value for this move, and for many like it."""
         if truth and fact not in (FORWARD, BACKWARD):
             raise GaveUpError(
                 f"the solver's model has {fact} false where the formula needs it", Cause.WRONG_MODEL

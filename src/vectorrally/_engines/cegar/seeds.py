@@ -55,11 +55,13 @@ def _gate_seeds(facts: Facts, fact: str, extent: Extent) -> Iterator[Cut]:
 
 
 def _through(axis: int, span: Span, across: Span) -> list[Box]:
+    """The moves that keep within `across`, and reach or pass `span` from either side."""
     up_to, onward = (-FAR, span[1]), (span[0], FAR)
     return [_along(axis, up_to, onward, across), _along(axis, onward, up_to, across)]
 
 
 def _along(axis: int, start: Span, end: Span, across: Span = _EVERYWHERE) -> Box:
+    """The moves from `start` to `end` along the axis, with both ends in `across` on the other."""
     return Box(across, start, across, end) if axis else Box(start, across, end, across)
 
 

@@ -1,4 +1,8 @@
-"""Growing one misjudged move into a large box of moves that share its fate."""
+"""Growing one misjudged move into a large box of moves that share its fate.
+
+This is the generalisation of a counterexample, as IC3 does it to a cube. It only proposes: each
+wider box is kept if it can still be proved, so the order of the attempts cannot affect soundness.
+"""
 
 from collections.abc import Callable
 from functools import partial

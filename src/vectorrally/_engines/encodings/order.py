@@ -1,7 +1,8 @@
 """`order`: the car in CNF, with one literal "value ≤ n" for each position and speed.
 
-A box of moves is then one clause, so the cuts are those of the integer encodings. Clauses are
-built as NumPy arrays, a whole step or a whole table of cuts at a time.
+This is the order encoding of Tamura et al. (2009). A box of moves is then one clause, so the cuts
+are those of the integer encodings. Each ladder spans every value that a real race can have, so
+*unsat* is a proof. Clauses are built as NumPy arrays, a step or a table of cuts at a time.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
