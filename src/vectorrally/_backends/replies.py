@@ -42,6 +42,7 @@ def read_values(reply: str, names: Sequence[str]) -> list[Value]:
 
 
 def _expression(text: str) -> Any:
+    """The one S-expression in the text, as nested lists of its tokens."""
     open_lists: list[list[Any]] = [[]]
     for token in re.findall(r"[()]|[^\s()]+", text):
         if token == "(":
@@ -56,6 +57,7 @@ def _expression(text: str) -> Any:
 
 
 def read_value(term: Any) -> Value:
+    """The constant that an S-expression writes. Raises ValueError for any other term."""
     match term:
         case "true" | "false":
             return bool(term == "true")
@@ -75,4 +77,6 @@ def read_value(term: Any) -> Value:
 
 
 def _signed(bits: int, width: int) -> int:
-    return bits - (bits >> (width - 1) << width)
+    """Two's complement."""
+    is_negative = bits >> (width - 1)
+    return bits - 2**width if is_negative else bits

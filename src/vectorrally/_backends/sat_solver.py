@@ -38,13 +38,16 @@ class PySat:
         if self.random:
             clauses = list(clauses)
             self.random.shuffle(clauses)
+        # A deque of no length runs the whole loop in C, and keeps nothing.
         deque(map(self._add_clause, repeat(self._handle), clauses), maxlen=0)
 
     def check(self, assumptions: Sequence[int]) -> Sequence[int] | None:
         satisfiable = self.solver.solve(list(assumptions))
         if satisfiable is None:
             raise GaveUpError("the solver answered 'unknown'")
-        return self.solver.get_model() or [] if satisfiable else None
+        if not satisfiable:
+            return None
+        return self.solver.get_model() or []
 
 
 def _is_c_pointer(field: object) -> bool:

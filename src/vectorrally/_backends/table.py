@@ -26,6 +26,8 @@ _PYSAT = {
 
 
 def _packaged(name: str, logics: tuple[str, ...], module: str, adapter: str, *args: str) -> Backend:
+    """The row of a solver in the Python package `module`. `args` go to the adapter's `prepare`."""
+
     def prepare(settings: Settings) -> Callable[[], Any]:
         found = import_module(f"vectorrally._backends.{adapter}")
         maker: Callable[[], Any] = found.prepare(*args, settings)

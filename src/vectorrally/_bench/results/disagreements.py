@@ -1,4 +1,8 @@
-"""Comparing answers with each other and with known values. A replayed path has the last word."""
+"""Differential testing: comparing answers with each other and with known values.
+
+A replayed path has the last word, since it needs no solver to be believed. So a run is blamed only
+for denying a length that a path or the known value shows to be enough.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -56,4 +60,5 @@ def _optimum(known: Known) -> float:
 
 
 def _claimed_least(run: Record) -> float:
+    """The fewest moves that the run says any path needs."""
     return inf if run.status == "unreachable" else run.lower_bound or 0

@@ -1,4 +1,8 @@
-"""Ranking as the competitions do: by wrong answers, then problems solved, then PAR-2."""
+"""Ranking as the SAT and SMT competitions do: by wrong answers, problems solved, and PAR-2.
+
+PAR-2, the penalised average runtime, charges an unsolved run twice its limit. The virtual best
+solver is the contestant that would make the best run on every problem.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

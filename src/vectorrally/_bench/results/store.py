@@ -23,8 +23,10 @@ _SECTIONS = ("settings", "contestants", "courses")
 
 
 def _kinds(hint: Any) -> tuple[type, ...]:
+    """The classes that a JSON value may have, for a field of this type."""
     options = get_args(hint) if get_origin(hint) is UnionType else (hint,)
-    return (*(get_origin(kind) or kind for kind in options), *([int] if float in options else []))
+    kinds = tuple(get_origin(kind) or kind for kind in options)
+    return (*kinds, int) if float in kinds else kinds
 
 
 _KINDS = {name: _kinds(hint) for name, hint in get_type_hints(Record).items()}
@@ -156,6 +158,7 @@ def _record(data: Mapping[str, Any]) -> Record:
 
 
 def _merged(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """The campaign that holds both. Raises InputError if they differ on anything they share."""
     new = json.loads(json.dumps(new))
     changes = [change for section in _SECTIONS for change in differences(old, new, section)]
     if changes:
@@ -169,10 +172,11 @@ def differences(old: Mapping[str, Any], new: Mapping[str, Any], section: str) ->
     """How two campaigns differ on what they share."""
     for name, was in old[section].items():
         now = new[section].get(name, was)
-        if not isinstance(was, dict):
-            was, now, name = {name: was}, {name: now}, ""
+        place = f"{name}: "
+        if not isinstance(was, dict):  # a plain setting
+            was, now, place = {name: was}, {name: now}, ""
         for key in (key for key in was if was[key] != now.get(key)):
             change = (
                 "differs" if key == "course" else f"was {brief(was[key])}, is {brief(now.get(key))}"
             )
-            yield f"{name}{': ' * bool(name)}{key} {change}"
+            yield f"{place}{key} {change}"

@@ -50,6 +50,7 @@ def run_campaign(
 def _plan(
     suite: Suite, out: Path, pool: Pool, jobs: int | None, warn: Warn
 ) -> dict[object, tuple[Trial, Path | None]]:
+    """Every run of the suite by its key, with the file of its formula if it is a fixed one."""
     if suite.fixed:
         folder = out / "instances"
         runs = fixed_runs(suite, export_instances(suite, folder, pool, warn), jobs)
@@ -57,9 +58,8 @@ def _plan(
     limits = RunLimits(suite.timeout, suite.memory_limit)
     planned: dict[object, tuple[Trial, Path | None]] = {}
     for seed, entry, contestant in product(suite.seeds, suite.entries, suite.contestants):
-        run = Trial(
-            entry, contestant, seed, limits, jobs and (1 if contestant.takes_every_core else jobs)
-        )
+        sharing = 1 if jobs and contestant.takes_every_core else jobs
+        run = Trial(entry, contestant, seed, limits, sharing)
         planned[run.key] = run, None
     return planned
 

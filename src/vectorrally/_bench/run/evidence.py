@@ -52,6 +52,7 @@ def save_evidence(
 
 
 def _failures(records: Sequence[Record]) -> Iterator[tuple[Record, int | None]]:
+    """Each wrong or crashed run, with the length that it falsely refuted if there is one."""
     wrong = {found.record.key: found.denied for found in disagreements(records)}
     for record in records:
         if record.key in wrong or record.status == "crash":
