@@ -77,7 +77,9 @@ class Answer:
             verdict = self.reason
         elif self._choice.is_own:
             verdict += " in this encoding, which may forbid legal moves"
-        after = f", after {counted(len(self.rounds), 'round')} of refinement" * bool(self.rounds)
+        after = ""
+        if self.rounds:
+            after = f", after {counted(len(self.rounds), 'round')} of refinement"
         return f"{self.status} by {self._choice.label}{after}: {verdict}."
 
     def _repr_html_(self) -> str:

@@ -59,7 +59,8 @@ class Audit:
         if self.status == "agrees":
             return f"{self.encoding} agrees with the rules on every move of {self._course.name}."
         parts = [f"{fault}, {start} to {end}" for fault, (start, end) in self._faults().items()]
-        parts += [f"was not tested to the end ({self.reason})"] * bool(self.reason)
+        if self.reason:
+            parts.append(f"was not tested to the end ({self.reason})")
         return f"On {self._course.name}, {self.encoding} {', and '.join(parts)}."
 
     def _faults(self) -> dict[str, Ends]:

@@ -165,9 +165,8 @@ def _label(settings: Mapping[str, Any]) -> str:
 
 def _warm_up(settings: Mapping[str, Any], timeout: float) -> None:
     """Shows a slip before any long run, and keeps the imports out of the first run's time."""
-    import_module(
-        "vectorrally._engines.unreachability.checks"
-    )  # else each run's own process would load it
+    # Otherwise each run's own process would load it.
+    import_module("vectorrally._engines.unreachability.checks")
     if not isinstance(settings.get("encoding"), str | None):
         checked_class(settings["encoding"])
         settings = {**settings, "encoding": Encoding}  # a user's own may expect more of a course

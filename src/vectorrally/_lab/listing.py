@@ -45,7 +45,7 @@ def folded(listing: Listing, *, is_open: bool) -> str:
     text = escape("\n".join([*listing.lines[:_SHOWN], *rest]))
     style = "max-height: 30em; overflow: auto; white-space: pre; margin: 0.4em 0 0.8em 1.2em"
     return (
-        f"<details{' open' * is_open}><summary>{escape(listing._heading())}</summary>"
+        f"<details{' open' if is_open else ''}><summary>{escape(listing._heading())}</summary>"
         f'<pre style="{style}">{text}</pre></details>'
     )
 
@@ -61,4 +61,4 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -46,7 +46,7 @@ def at_step(templates: Iterable[str], time: int) -> list[str]:
 
 def cut_template(cut: Cut) -> str:
     box = " ∧ ".join(map(_range, cut.box)) or "true"
-    return f"{box} → {'¬' * (not cut.value)}{cut.fact}{{1}}   ({cut.reason})"
+    return f"{box} → {'' if cut.value else '¬'}{cut.fact}{{1}}   ({cut.reason})"
 
 
 def templates(system: TransitionSystem, terms: Sequence[Term]) -> list[str]:
@@ -96,8 +96,11 @@ class _Writer:
             left = self.used[term.arg(0)].inside(_ARROW) + _INFIX[term.node_type()][0]
             yield from self.lines(term.arg(1), lead + left, depth)
         elif (whole.is_and() or whole.is_or()) and (whole is term or self._is_spelled(whole)):
-            words = ("all of", "any of") if whole is term else ("not all of", "none of")
-            yield f"{indent}{lead}{words[whole.is_or()]}"
+            if whole.is_or():
+                words = "any of" if whole is term else "none of"
+            else:
+                words = "all of" if whole is term else "not all of"
+            yield indent + lead + words
             for part in whole.args():
                 yield from self.lines(part, "", depth + 1)
         else:
@@ -134,7 +137,8 @@ def _joined(parts: Sequence[_Phrase], sign: str, binding: int) -> _Phrase:
         return _Phrase(f"−{other.inside(_SUM)}", _PRODUCT)
     if sign == "·":  # a coefficient goes first
         parts = sorted(parts, key=lambda part: not part.text.lstrip("−").isdigit())
-    first = parts[0].inside(binding - (binding >= _SUM))  # arithmetic is read from the left
+    # Arithmetic is read from the left, so its first part may bind as loosely as the whole.
+    first = parts[0].inside(binding - 1 if binding >= _SUM else binding)
     rest = "".join(sign + part.inside(binding) for part in parts[1:])
     return _Phrase((first + rest).replace(" + −", " − "), binding)
 

@@ -82,15 +82,14 @@ class Cnf(Transcript):
     def _by_move(self) -> list[list[Sequence[int]]]:
         firsts = self.relaxation.first_variables()
         groups: list[list[Sequence[int]]] = [[] for _ in range(self.k + 1)]
-        for clause in list(self.clauses())[
-            1:-1
-        ]:  # the first asserts TRUE, and the last is the goal
+        _constant, *clauses, _goal = self.clauses()
+        for clause in clauses:
             groups[bisect_right(firsts, max(map(abs, clause)))].append(clause)
         return groups
 
     def _spell(self, clause: Sequence[int]) -> str:
         literals = (n for n in dict.fromkeys(clause) if n != -TRUE)
-        words = (self._words.get(n) or f"{'¬' * (n < 0)}aux{abs(n)}" for n in literals)
+        words = (self._words.get(n) or f"{'¬' if n < 0 else ''}aux{abs(n)}" for n in literals)
         return " ∨ ".join(words).replace("-", "−") or "false"
 
     @cached_property

@@ -87,7 +87,10 @@ def _scaled(term: Term, times: int) -> Term:
 
 
 def _resized(term: Term, width: int) -> Term:
+    """The same signed value at another width, or its lowest bits where that is narrower."""
     if term.is_constant():
         return _vector(term.bv_signed_value(), width)
     extra = width - term.bv_width()
-    return BVSExt(term, extra) if extra > 0 else BVExtract(term, 0, width - 1) if extra else term
+    if extra == 0:
+        return term
+    return BVSExt(term, extra) if extra > 0 else BVExtract(term, 0, width - 1)

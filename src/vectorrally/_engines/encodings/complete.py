@@ -1,4 +1,8 @@
-"""An encoding that needs no cuts, since each fact is defined by the rules' own statement of it."""
+"""An eager encoding: one that states all the geometry, and so needs no cuts.
+
+Each fact is defined by symbolic execution of the rules' own statement of it. So the formula is
+right wherever the referee is, and no geometry is written twice.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
@@ -63,7 +67,7 @@ class Complete(Encoding):
 
 
 def _trimmed(piece: Piece, course: Course) -> Piece:
-    """What lies outside the bounds is vast. Less what no move can reach, it needs small numbers."""
+    """The piece, less the part that no move can reach. That keeps the formula's numbers small."""
     limits = []
     for axis in (0, 1):
         (low, high), reach = bounds_of(course, axis), top_speed(course, axis) + 2

@@ -1,4 +1,8 @@
-"""Linear integer arithmetic, in which a product is written by cases on one of its factors."""
+"""Linear integer arithmetic, in which a product is written by cases on one of its factors.
+
+This is linearisation by case splitting (Borralleras et al., 2009). It is exact, because the range
+of every factor is known, and the cases cover it.
+"""
 
 from pysmt.shortcuts import LE, Int, Ite, Plus, Times
 
@@ -34,6 +38,7 @@ class Linear(Theory):
 
 
 def _cases(factor: Term, low: int, high: int, rest: Term) -> Term:
+    """factor · rest, as a balanced tree of cases on a factor that lies from low to high."""
     if low == high:
         return _times(low, rest)
     middle = (low + high) // 2
@@ -42,6 +47,8 @@ def _cases(factor: Term, low: int, high: int, rest: Term) -> Term:
 
 
 def _times(coefficient: int, term: Term) -> Term:
-    if coefficient == 0 or term.is_constant():
-        return Int(coefficient and coefficient * term.constant_value())
+    if coefficient == 0:
+        return Int(0)
+    if term.is_constant():
+        return Int(coefficient * term.constant_value())
     return term if coefficient == 1 else Times(Int(coefficient), term)

@@ -1,4 +1,4 @@
-"""Numbers and truths that compute like Python's own, but build a formula.
+"""Symbolic execution: numbers and truths that compute like Python's own, but build a formula.
 
 The rules are written with operators alone, so running them on these gives their formula. A number
 is a polynomial in atoms whose ranges are known, and so has a known range itself. Ranges settle
@@ -38,6 +38,7 @@ class Theory(ABC):
         self._written: dict[Sum, Term] = {}
 
     def atom(self, term: Term, span: Span) -> Whole:
+        """A number that stands for the term. The formula must keep the term within the span."""
         if span[0] == span[1]:
             return span[0]
         return Number(self, {(Atom(next(self._ages), term, span),): 1})
@@ -48,6 +49,7 @@ class Theory(ABC):
             self._written[number.parts] = term
 
     def term(self, number: Whole) -> Term:
+        """The number as a term. Equal polynomials give the very same term."""
         parts = _parts(number)
         if parts not in self._written:
             match parts:
@@ -85,6 +87,8 @@ class Theory(ABC):
 
 
 class Number:
+    """A polynomial in atoms, and the span that interval arithmetic gives it."""
+
     def __init__(self, theory: Theory, coefficients: dict[Monomial, int]) -> None:
         self.theory = theory
         self.parts: Sum = tuple(sorted(coefficients.items()))
@@ -151,6 +155,8 @@ class Number:
 
 
 class Condition:
+    """A truth that depends on the model, as a Boolean term."""
+
     def __init__(self, theory: Theory, term: Term) -> None:
         self.theory, self.term = theory, term
 
@@ -199,8 +205,10 @@ def term_of(truth: Truth) -> Term:
 
 def any_of(truths: Iterable[Truth]) -> Truth:
     conditions = [truth for truth in truths if truth is not False]
-    if not conditions or any(truth is True for truth in conditions):
-        return bool(conditions)
+    if not conditions:
+        return False
+    if any(truth is True for truth in conditions):
+        return True
     terms = (c.term.args() if c.term.is_or() else [c.term] for c in conditions)
     return Condition(conditions[0].theory, Or(dict.fromkeys(t for some in terms for t in some)))
 
