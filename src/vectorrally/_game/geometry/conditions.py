@@ -8,6 +8,7 @@ from vectorrally._game.geometry.moves import (
     Truth,
     Whole,
     is_empty,
+    no,
     overlap,
     within,
 )
@@ -36,12 +37,8 @@ class AtSpeed(Piece):
     """Met only by moves within a range of speeds: arrow cells, and a finish to stop in."""
 
     def __init__(self, piece: Piece, vx: Span, vy: Span) -> None:
-        self.piece, self.extent, self.sides, self.speeds = (
-            piece,
-            piece.extent,
-            piece.sides,
-            (vx, vy),
-        )
+        self.piece, self.speeds = piece, (vx, vy)
+        self.extent, self.sides = piece.extent, piece.sides
 
     def meets(self, move: Move) -> Truth:
         met = self.piece.meets(move)
@@ -89,4 +86,4 @@ class Gate(Piece):
         return side < 0 if self.forward else side >= 0
 
     def _after(self, point: Point) -> Truth:
-        return self._before(point) ^ True
+        return no(self._before(point))

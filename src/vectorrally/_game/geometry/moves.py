@@ -6,35 +6,59 @@ judges one move in Python integers also judges an array of moves, or builds a fo
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from vectorrally._game.geometry.polygons import Point
 
-Whole = Any  # an integer, or something that computes like one
-Truth = Any  # a bool, or something that combines like one
+
+class Arithmetic(Protocol):
+    """What the rules ask of a number: an int, an array of them, or a symbolic one."""
+
+    def __add__(self, other: Any, /) -> Any: ...
+    def __sub__(self, other: Any, /) -> Any: ...
+    def __mul__(self, other: Any, /) -> Any: ...
+    def __lt__(self, other: Any, /) -> Any: ...
+    def __le__(self, other: Any, /) -> Any: ...
+    def __gt__(self, other: Any, /) -> Any: ...
+
+
+class Logic(Protocol):
+    """What the rules ask of a truth: a bool, an array of them, or a symbolic one."""
+
+    def __and__(self, other: Any, /) -> Any: ...
+    def __or__(self, other: Any, /) -> Any: ...
+    def __xor__(self, other: bool, /) -> Any: ...
+    def __mul__(self, other: Any, /) -> Any: ...
+
+
+# Which kind comes out depends on all that went in, and only the caller knows that.
+Whole = Any  # some Arithmetic
+Truth = Any  # some Logic
 Span = tuple[int, int]  # low and high, both included
 
 FAR = 10**12  # beyond any coordinate or speed
 ANY_SPEED = (-FAR, FAR)
 
 
-def no(condition: Truth) -> Truth:
+def no(condition: Logic) -> Truth:
+    """`not`, which arrays and terms cannot overload."""
     return condition ^ True
 
 
-def pick(condition: Truth, then: Whole, otherwise: Whole) -> Whole:
+def pick(condition: Logic, then: Arithmetic, otherwise: Arithmetic) -> Whole:
+    """`then if condition else otherwise`, without branching: a truth multiplies as 0 or 1."""
     return otherwise + condition * (then - otherwise)
 
 
-def larger(a: Whole, b: Whole) -> Whole:
+def larger(a: Arithmetic, b: Arithmetic) -> Whole:
     return pick(a > b, a, b)
 
 
-def smaller(a: Whole, b: Whole) -> Whole:
+def smaller(a: Arithmetic, b: Arithmetic) -> Whole:
     return pick(a < b, a, b)
 
 
-def within(value: Whole, span: Span) -> Truth:
+def within(value: Arithmetic, span: Span) -> Truth:
     return (span[0] <= value) & (value <= span[1])
 
 
@@ -76,9 +100,11 @@ class Box(NamedTuple):
         return cls((move.x, move.x), (move.y, move.y), (end_x, end_x), (end_y, end_y))
 
     def starts(self) -> list[Point]:
+        """The corners of the range in which the moves start."""
         return list(product(set(self.x), set(self.y)))
 
     def ends(self) -> list[Point]:
+        """The corners of the range in which the moves end."""
         return list(product(set(self.end_x), set(self.end_y)))
 
     def corner_moves(self) -> Iterator[Move]:

@@ -1,5 +1,8 @@
 """Convex pieces of the plane, and whether a move meets one: exact, by cross-multiplying.
 
+A segment misses a convex polygon exactly when one of the polygon's sides, or the segment's own
+line, separates them (the separating axis theorem).
+
 A piece also speaks for a whole box of moves. Both answers are sound, and may be "cannot tell":
 
 `always`: from a fixed point, the points hidden behind a convex set form a convex set. So if the
@@ -28,7 +31,10 @@ class Piece(ABC):
     def meets(self, move: Move) -> Truth: ...
 
     def entry(self, move: Move) -> tuple[Whole, Whole]:
-        """How far along a move that meets the piece it first does, as a fraction."""
+        """Where a move that meets the piece first does, as (part, whole) of its length.
+
+        That is where it passes the last of the sides that it starts outside (Cyrus and Beck).
+        """
         part, whole = 0, 1
         for a, b, c in self.sides:
             gap, closing = a * move.x + b * move.y - c, -(a * move.vx + b * move.vy)
@@ -41,9 +47,11 @@ class Piece(ABC):
         return bool(self.meets(move))
 
     def always(self, box: Box) -> bool:
+        """True only if every move of the box meets the piece."""
         return all(self.surely_meets(move) for move in box.corner_moves())
 
     def never(self, box: Box) -> bool:
+        """True only if no move of the box meets the piece."""
         return False
 
 
@@ -77,7 +85,7 @@ class Convex(Piece):
     def meets(self, move: Move) -> Truth:
         """They meet unless a side of the piece, or the line of the move, separates them."""
         x, y, vx, vy, part, whole = move
-        clear = int(self.closed)
+        clear = 1 if self.closed else 0  # a closed piece is met by a move that only grazes it
         apart = False
         for a, b, c in self.sides:
             start = a * x + b * y - c
@@ -114,7 +122,8 @@ class Circle(Piece):
     def meets(self, move: Move) -> Truth:
         """The move's nearest point to the centre is one of its ends, or abreast of it."""
         x, y, vx, vy, part, whole = move
-        dx, dy, square, clear = self.x - x, self.y - y, self.radius**2, int(self.closed)
+        dx, dy, square = self.x - x, self.y - y, self.radius**2
+        clear = 1 if self.closed else 0  # which turns each < below into ≤
         end_dx, end_dy = dx * whole - vx * part, dy * whole - vy * part
         across = vx * dy - vy * dx
         abreast = (vx * dx + vy * dy > 0) & (vx * end_dx + vy * end_dy < 0)

@@ -1,4 +1,7 @@
-"""A union of pieces, in a tree of extents so that a move is tested against few of them."""
+"""A union of pieces, in a bounding volume hierarchy, so that a move is tested against few.
+
+A branch is skipped only if its extent, which holds all its pieces, is apart from the move's own.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -24,6 +27,7 @@ class Region:
         return (_tree(leaves),) if leaves else ()
 
     def near(self, extent: Extent) -> Iterator[Piece]:
+        """The pieces whose extents share a point with this one."""
         left, low, right, high = extent
         waiting = list(self.roots)
         while waiting:

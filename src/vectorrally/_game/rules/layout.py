@@ -49,7 +49,8 @@ def target_pieces(course: Course, shape: Shape) -> list[Piece]:
 def outside_pieces(course: Course) -> list[Piece]:
     """What lies beyond the bounds. It matters only to a move that may end there."""
     x1, y1, x2, y2 = course.bounds.to_data()
-    gap, far = int(course.on_grid), 8 * MAX_COORDINATE
+    gap = 1 if course.on_grid else 0  # the first cells outside, or the bounds themselves
+    far = 8 * MAX_COORDINATE
     strips = [
         (-far, -far, x1 - gap, far),
         (x2 + gap, -far, far, far),
@@ -64,6 +65,7 @@ def outside_pieces(course: Course) -> list[Piece]:
 
 
 def pieces_of(shape: Shape, contact: str) -> list[Piece]:
+    """Convex pieces, one of which a move meets exactly when it meets the shape by this rule."""
     closed = contact != "enter"
     if isinstance(shape, Cells):
         x1, y1, x2, y2 = shape.x1, shape.y1, shape.x2, shape.y2
@@ -77,7 +79,7 @@ def pieces_of(shape: Shape, contact: str) -> list[Piece]:
     if isinstance(shape, Polygon):
         parts, seams = convex_parts(shape.points)
         solids = [Convex([(2 * x, 2 * y) for x, y in part], closed=closed) for part in parts]
-        return [*solids, *(Seam(a, b) for a, b in seams if not closed)]
+        return [*solids] if closed else [*solids, *(Seam(a, b) for a, b in seams)]
     points = [(2 * x, 2 * y) for x, y in shape.points]
     return [Convex(ends) for ends in pairwise(points)] or [Convex(points)]
 

@@ -26,6 +26,7 @@ def top_speed(course: Course, axis: int) -> int:
     step, given = rules.max_acceleration, abs(course.start_speed[axis])
 
     def run_up(speed: int) -> int:
+        """The least distance in which the car can reach this speed, that move included."""
         moves = max(1, -(-(speed - given) // step))
         return moves * speed - step * moves * (moves - 1) // 2
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vectorrally._errors import InputError
 from vectorrally._game.geometry.conditions import Gate
-from vectorrally._game.geometry.moves import Move, Truth, Whole, no, within
+from vectorrally._game.geometry.moves import Move, Truth, Whole, no, pick, within
 from vectorrally._game.geometry.pieces import Piece
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.regions import Region
@@ -56,6 +56,7 @@ class Referee:
         return self.in_bounds(*move.end) & no(self.obstacles.meets(move))
 
     def up_to_finish(self, move: Move) -> Move:
+        """The part of the move up to where it first meets the finish; all, if it does not."""
         return move.until(*self.finish.entry(move))
 
     def reaches_finish(self, move: Move) -> Truth:
@@ -66,9 +67,10 @@ class Referee:
         return touches & no(self.blockers.meets(self.up_to_finish(move)))
 
     def collect(self, collected: Whole, move: Move) -> Whole:
-        due = True
+        """The checkpoints that are collected after the move, given those before it, as bits."""
+        due: Truth = True
         for index, checkpoint in enumerate(self.checkpoints):
-            collected = collected | (due & checkpoint.meets(move)) * (1 << index)
+            collected = collected | pick(due & checkpoint.meets(move), 1 << index, 0)
             if self.rules.checkpoints == "ordered":
                 due = (collected >> index) & 1 == 1
         return collected
@@ -89,7 +91,9 @@ class Referee:
         """The progress after a move, and whether the car may carry on from there."""
         legal, laps = self.is_legal(move), progress.laps
         if self.course.lap:
-            laps = laps + 1 * self.forward.meets(move) - 1 * self.backward.meets(move)
+            laps = (
+                laps + pick(self.forward.meets(move), 1, 0) - pick(self.backward.meets(move), 1, 0)
+            )
             legal = legal & (abs(laps) <= self.course.lap.count + 1)
         return Progress(self.collect(progress.collected, move), laps), legal
 
