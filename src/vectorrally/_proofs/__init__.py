@@ -1,1 +1,1 @@
-"""Certificates. `verify` and what it imports are trusted; `certify` and `refuting` are not."""
+"""Certificates. `check` verifies them, and is trusted; `write` makes them, and is not."""

@@ -1,6 +1,7 @@
-"""The stages that look only for a proof of `unreachable`. Each gives it in a phrase, or None.
+"""The checks for unreachability. Each gives its proof in a phrase, or None if it finds none.
 
-They report no path and no bound, so they can run beside a named solver without helping it.
+A proof is an inductive invariant: a set that holds the starts, that no legal move leaves, and in
+which no move wins. It is either a region of the plane, or the list of all reachable states.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""A glance at whether a course deserves an exhaustive search: can a timid driver finish it?"""
+"""Whether a course deserves an exhaustive search: can a timid driver finish it?
+
+The driver brakes to a stop, and then moves one point at a time, in a short best-first search. This
+only steers effort: a course on which it fails is searched in full, and nothing else follows.
+"""
 
 from heapq import heappop, heappush
 from itertools import islice
@@ -38,7 +42,8 @@ def is_suspect(course: Course) -> bool:
                 break
         if won:
             return False
-        stops += [(place, progress)] * legal
+        if legal:
+            stops.append((place, progress))
     return not stops or (small and _is_shut_in(referee, stops))
 
 

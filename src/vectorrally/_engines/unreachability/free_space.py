@@ -68,6 +68,7 @@ class Terrain:
     """
 
     def __init__(self, course: Course, claim: Confinement, budget: Budget) -> None:
+        """Only the claim's obstacles count. Raises GaveUpError once the budget is spent."""
         rules, self.course, self.budget = course.rules, course, budget
         # The move through a grid's `cross` finish may use the outer half of the border cells.
         bounds = _doubled(course.bounds, margin=int(course.on_grid and rules.finish == "cross"))

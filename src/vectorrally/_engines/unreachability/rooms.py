@@ -1,9 +1,10 @@
 """The room of a start: every point that a continuous trail can reach from it.
 
-Upright lines through all corners and crossings cut the arena into columns: each line itself, and
-the open strip between two. No edges cross within a column, so one x tells how its free space falls
-into convex cells. A trail passes only between cells that touch, so the cells that a flood reaches
-are an inductive invariant. Lines are columns of their own so that a gap of no width stays open.
+This is the vertical cell decomposition of motion planning. Upright lines through all corners and
+crossings cut the arena into columns: each line itself, and the open strip between two. No edges
+cross within a column, so one x tells how its free space falls into convex cells. A trail passes
+only between cells that touch, so the cells that a flood reaches are an inductive invariant. Lines
+are columns of their own so that a gap of no width stays open.
 """
 
 from bisect import bisect_left
@@ -100,7 +101,8 @@ class Plan:
         joined: list[tuple[int, Patch]] = []
         for (laps, low, high), columns in rows.items():
             for _, run in groupby(enumerate(columns), key=lambda pair: pair[1] - pair[0]):
-                first, *_, last = [column for _, column in run] * 2
+                adjacent = [column for _, column in run]
+                first, last = adjacent[0], adjacent[-1]
                 left = HalfPlane(-1, 0, -self.xs[first // 2], first % 2 == 1)
                 right = HalfPlane(1, 0, self.xs[(last + 1) // 2], last % 2 == 1)
                 joined.append((laps, (left, right, low, high)))
