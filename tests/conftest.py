@@ -8,6 +8,10 @@ import pysmt.shortcuts  # noqa: F401
 import z3  # noqa: F401
 from hypothesis import settings
 
+from vectorrally._native.build import build
+
+build()  # in a checkout, a kernel may have changed since it was installed
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -1,0 +1,1 @@
+"""Building and loading the kernels: inner loops in C, each in a folder named `kernel`."""
