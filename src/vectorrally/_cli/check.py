@@ -17,6 +17,9 @@ from vectorrally._questions.check import check
 def command(
     course: Course,
     file: Annotated[Path, Argument(help="A result from `solve --json`, or a list of points.")],
+    accelerations: options.Accelerations = False,
+    keypad: options.Keypad = False,
+    plot: options.Plot = None,
     json: options.Json = False,
 ) -> None:
     """Replay a path under the rules, with no solver.
@@ -26,7 +29,7 @@ def command(
     Example: vectorrally check paper my-path.txt
     """
     print_notes(course)
-    checked = check(course, file)
+    checked = check(course, file, accelerations=accelerations, keypad=keypad, plot=plot)
     if json:
         print(json_module.dumps({"format": 1, **asdict(checked)}))
     else:

@@ -23,7 +23,7 @@ def command(
         Path | None,
         Option("--output", "-o", metavar="FILE", help="A .toml or .json file; else TOML is shown."),
     ] = None,
-    plot: Annotated[Path | None, Option(metavar="FILE", help="Draw to SVG or PNG.")] = None,
+    plot: options.Plot = None,
 ) -> None:
     """Write a course as it was understood, in the course format.
 

@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -13,6 +14,13 @@ from vectorrally._game.public import load
 from vectorrally._game.rules.choices import CHOICES
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
+Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw to SVG or PNG.")]
+Accelerations = Annotated[
+    bool, Option("--accelerations", help="The game lists accelerations, not points.")
+]
+Keypad = Annotated[
+    bool, Option("--keypad", help="The game is keypad digits: 6 is +1,0; 8 is 0,+1; 5 coasts.")
+]
 StrategyName = Annotated[str, Option(metavar="deepen|gallop", help="How to choose the next bound.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
 MaxMoves = Annotated[int | None, Option(metavar="K", help="Look for no path longer than this.")]

@@ -43,6 +43,9 @@ class Course(course.Course):
     def _repr_svg_(self) -> str:
         return drawing.svg(self)
 
+    def _repr_html_(self) -> str:
+        return drawing.image(self._repr_svg_(), self.name)
+
 
 def load(
     path_or_name: str | os.PathLike[str],

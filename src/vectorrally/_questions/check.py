@@ -1,13 +1,16 @@
 """`check`: replaying a stored result or a typed path on a course."""
 
 from dataclasses import dataclass
+from os import PathLike
 
 from vectorrally._errors import InputError
+from vectorrally._game import drawing
+from vectorrally._game.formats.games import Notation
 from vectorrally._game.rules.cautions import cautions
 from vectorrally._game.rules.constraints import breach, read_constraints
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
-from vectorrally._game.rules.replay import fault_of, replay
+from vectorrally._game.rules.replay import Path, fault_of, replay
 from vectorrally._results.stored import Resumable, opened
 
 
@@ -23,9 +26,20 @@ class Checked:
     warnings: tuple[str, ...]
 
 
-def check(course: Course, path: Resumable) -> Checked:
-    """Replay a list of points, a result, or a file of either. A result brings its own rules."""
-    with opened(path) as stored:
+def check(
+    course: Course,
+    path: Resumable,
+    *,
+    accelerations: bool = False,
+    keypad: bool = False,
+    plot: str | PathLike[str] | None = None,
+) -> Checked:
+    """Replay a list of points, a result, or a file of either. A result brings its own rules.
+
+    With `accelerations` or `keypad`, the list or file holds those in place of points. `plot` names
+    an SVG or PNG file in which to draw the path, up to an illegal move if it has one.
+    """
+    with opened(path, course, Notation.of(accelerations, keypad)) as stored:
         if stored.path is None:
             raise InputError("the result holds no path")
         own = vars(stored.rules(course)) | {"start_speed": stored.start_speed(course)}
@@ -45,4 +59,17 @@ def check(course: Course, path: Resumable) -> Checked:
         fault = f"the result claims {stored.data['moves']} moves, but its path has {moves}"
     warnings += cautions(referee, None if fault else stored.path)
     illegal = replay(referee, stored.path).illegal_move
+    if plot is not None:
+        _draw(judged, stored.path, bool(fault), illegal, plot)
     return Checked(not fault, moves, fault, illegal, judged.rules.to_data(), tuple(warnings))
+
+
+def _draw(
+    course: Course, path: Path, rejected: bool, illegal: int | None, file: str | PathLike[str]
+) -> None:
+    if illegal:
+        caption = f"move {illegal} is illegal"
+        overlay = drawing.Overlay(caption, flagged=[illegal], flagged_label="illegal move")
+        drawing.save(course, path[: illegal + 1], file, overlay)
+    else:
+        drawing.save(course, path, file, drawing.Overlay("rejected" if rejected else ""))

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from vectorrally._game.drawing import scene
+from vectorrally._game.drawing.overlay import PLAIN, Overlay
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.rules.choices import Rules
 from vectorrally._game.rules.course import Course
@@ -16,39 +17,41 @@ from vectorrally._game.rules.course import Course
 # The user's own settings are left out, so that a course always gives the same bytes.
 SETTINGS = ["default", {"svg.hashsalt": "vectorrally", "text.parse_math": False}]
 LEFT, RIGHT, BELOW, ABOVE = 0.7, 0.35, 0.7, 0.7  # margins, in inches
+BESIDE_KEY = 1.0  # the right margin, with room for a colour bar
 MAX_WIDTH, MAX_HEIGHT, MIN_WIDTH, MAX_UNIT = 8.5, 5.6, 4.6, 0.5
 
 
-def render(course: Course, path: Sequence[Point] | None, kind: str) -> bytes:
+def render(course: Course, path: Sequence[Point] | None, kind: str, overlay: Overlay) -> bytes:
     content = io.BytesIO()
     with style.context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a name may be in any script
         metadata = {"Title": course.name} | ({"Date": None} if kind == "svg" else {})
-        figure(course, path).savefig(content, format=kind, dpi=150, metadata=metadata)
+        figure(course, path, overlay).savefig(content, format=kind, dpi=150, metadata=metadata)
     return content.getvalue()
 
 
-def figure(course: Course, path: Sequence[Point] | None) -> Figure:
-    x1, y1, x2, y2 = scene.extent(course, path)
+def figure(course: Course, path: Sequence[Point] | None, overlay: Overlay = PLAIN) -> Figure:
+    x1, y1, x2, y2 = scene.extent(course, overlay.points_with(path))
     unit = min(MAX_WIDTH / (x2 - x1), MAX_HEIGHT / (y2 - y1), MAX_UNIT)
     inner, height = max(unit * (x2 - x1), MIN_WIDTH), unit * (y2 - y1)
-    across, down = LEFT + inner + RIGHT, BELOW + height + ABOVE
+    across, down = LEFT + inner + (BESIDE_KEY if overlay.paint else RIGHT), BELOW + height + ABOVE
     page = Figure(figsize=(across, down))
     axes = page.add_axes((LEFT / across, BELOW / down, inner / across, height / down))
-    scene.draw(axes, course, path)
+    scene.draw(axes, course, path, overlay)
 
     middle = (LEFT + inner / 2) / across
     name = course.name if len(course.name) <= 40 else f"{course.name[:39]}…"
-    moves = ""
-    if path:
-        moves = ": 1 move" if len(path) == 2 else f": {len(path) - 1} moves"
-    page.text(middle, 1 - 0.32 / down, name + moves, ha="center", size=12, weight="bold")
+    caption = overlay.caption
+    if path and not caption:
+        caption = "1 move" if len(path) == 2 else f"{len(path) - 1} moves"
+    title = f"{name}: {caption}" if caption else name
+    page.text(middle, 1 - 0.32 / down, title, ha="center", size=12, weight="bold")
     page.text(middle, 1 - 0.55 / down, _rules(course), ha="center", size=8, color=scene.OBSTACLE)
     page.legend(
-        handles=_legend(course, path),
+        handles=_legend(course, path, overlay),
         loc="lower center",
         bbox_to_anchor=(middle, 0.05 / down),
-        ncols=5,
+        ncols=8,
         frameon=False,
         fontsize=8,
         handletextpad=0.3,
@@ -70,13 +73,16 @@ def _rules(course: Course) -> str:
     return ", ".join(f"{name} = {value}" for name, value in shown.items())
 
 
-def _legend(course: Course, path: Sequence[Point] | None) -> list[Line2D]:
+def _legend(course: Course, path: Sequence[Point] | None, overlay: Overlay) -> list[Line2D]:
     entries = [
         ("start", "o", scene.START, True),
         ("gate" if course.lap else "finish", "s", scene.FINISH, True),
         ("checkpoint", "s", scene.CHECKPOINT, course.checkpoints),
         ("obstacle", "s", scene.OBSTACLE, course.obstacles),
-        ("move", ">", scene.PATH, path),
+        (overlay.marked_label, "s", scene.MARKED, overlay.marked),
+        (overlay.path_label, ">", scene.PATH, path),
+        (overlay.rival_label, ">", scene.RIVAL, overlay.rival),
+        (overlay.flagged_label, "s", scene.FLAGGED, overlay.flagged),
     ]
     return [
         Line2D([], [], linestyle="", marker=marker, color=colour, label=label)

@@ -12,12 +12,14 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from vectorrally._game.drawing import numbers, outlines
+from vectorrally._game.drawing.overlay import PLAIN, Overlay
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.shapes import ARROWS, Cells, Shape
 from vectorrally._game.rules.course import Course
 
 ROAD, OUTSIDE, LATTICE, INK = "#fcfbf7", "#ffffff", "#dbe3ea", "#2b3440"
 OBSTACLE, START, FINISH, CHECKPOINT, PATH = "#5d6b7c", "#1f6fd0", "#1a9560", "#e0a020", "#d1392e"
+RIVAL, FLAGGED, MARKED = "#6a4fd0", "#ffd23f", "#c2269a"
 MAX_LATTICE = 90  # lines along the longer side
 MAX_VECTOR_SHAPES = 5_000  # more than this are a bitmap, even in an SVG
 BATCH = 5_000  # outlines or points in one path; the rasteriser overflows on far longer ones
@@ -33,13 +35,16 @@ def extent(course: Course, path: Sequence[Point] | None) -> tuple[float, float, 
     return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
 
 
-def draw(axes: Axes, course: Course, path: Sequence[Point] | None) -> None:
-    left, bottom, right, top = extent(course, path)
+def draw(
+    axes: Axes, course: Course, path: Sequence[Point] | None, overlay: Overlay = PLAIN
+) -> None:
+    left, bottom, right, top = extent(course, overlay.points_with(path))
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", facecolor=OUTSIDE)
     axes.apply_aspect()
     unit = axes.bbox.width * 72 / axes.figure.dpi / (right - left)  # in typographic points
     _board(axes, course)
     _shapes(axes, course.obstacles, OBSTACLE, unit, zorder=1.2)
+    _shapes(axes, [course.obstacles[n] for n in overlay.marked], MARKED, unit, zorder=1.22)
     _shapes(axes, course.checkpoints, CHECKPOINT, unit, zorder=1.3, alpha=0.55)
     _shapes(axes, course.finish, FINISH, unit, zorder=1.4, alpha=0.7)
     _finish_arrows(axes, course.finish, unit)
@@ -49,9 +54,14 @@ def draw(axes: Axes, course: Course, path: Sequence[Point] | None) -> None:
     size = np.clip(0.6 * unit, 7 if len(xs) == 1 else 3, 10)
     crowded = len(xs) > MAX_VECTOR_SHAPES
     axes.plot(xs, ys, "o", color=START, markersize=size, mew=0, zorder=2.1, rasterized=crowded)
+    if overlay.rival:
+        _moves(axes, overlay.rival, RIVAL, unit, zorder=2.15)
     if path:
-        _moves(axes, path, unit)
+        _flags(axes, path, overlay.flagged)
+        _moves(axes, path, PATH, unit, zorder=2.2)
         _move_numbers(axes, course, path, unit)
+    if overlay.paint:
+        overlay.paint(axes)
 
 
 def _overhang(course: Course) -> float:
@@ -135,14 +145,21 @@ def _gate(axes: Axes, course: Course, unit: float) -> None:
     _arrows(axes, tails, np.array([ahead, ahead]), FINISH, width=1.8, zorder=1.4)
 
 
-def _moves(axes: Axes, path: Sequence[Point], unit: float) -> None:
+def _flags(axes: Axes, path: Sequence[Point], numbers: Sequence[int]) -> None:
+    """A highlighter's stroke under each of these moves. One that stays put gets a blot."""
+    for number in numbers:
+        ends = np.transpose(path[number - 1 : number + 1])
+        axes.plot(*ends, "o-", color=FLAGGED, linewidth=8, ms=8, mew=0, zorder=2.05)
+
+
+def _moves(axes: Axes, path: Sequence[Point], colour: str, unit: float, zorder: float) -> None:
     points = np.array(path, dtype=float)
     steps = np.diff(points, axis=0)
     width = float(np.clip(0.12 * unit, 1.1, 1.7))
-    axes.plot(*points.T, "o-", color=PATH, linewidth=0.7 * width, ms=2 * width, mew=0, zorder=2.2)
+    axes.plot(*points.T, "o-", color=colour, lw=0.7 * width, ms=2 * width, mew=0, zorder=zorder)
     long = np.hypot(*steps.T) * unit > 6  # a shorter move has no room for a head
     if long.any():
-        _arrows(axes, points[:-1][long], steps[long], PATH, width=width, zorder=2.2)
+        _arrows(axes, points[:-1][long], steps[long], colour, width=width, zorder=zorder)
 
 
 def _arrows(axes: Axes, tails: Any, steps: Any, colour: str, width: float, zorder: float) -> None:

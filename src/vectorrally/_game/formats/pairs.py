@@ -1,0 +1,54 @@
+"""Lists of whole-number pairs as people type them: points of a path or a tour, or accelerations."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from vectorrally._errors import InputError, brief
+from vectorrally._fields import at, items, whole
+from vectorrally._files import parse_json
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.geometry.shapes import MAX_COORDINATE
+
+MAX_MOVES = 1_000_000
+# A move through a `cross` finish can end beyond the limit on a course's coordinates.
+_FARTHEST = 4 * MAX_COORDINATE
+_NUMBER = r"([-+]?\d{1,30}(?:\.\d{1,30})?)"
+_ONE_PAIR = re.compile(rf'["\s]*{_NUMBER}[",;\s]+{_NUMBER}[",;\s]*')
+_PAIR = re.compile(rf"[(\[]\s*{_NUMBER}[,;\s]+{_NUMBER}\s*[)\]]|{_NUMBER},{_NUMBER}(?![\d,.])")
+_PUNCTUATION = re.compile(r'(?:->|[\s\[\](),;"→])*')
+
+
+def read_pairs(value: Any, noun: str = "point") -> tuple[Point, ...]:
+    """The pairs of a list, checked. `noun` is what messages call one."""
+    pairs = []
+    for index, entry in enumerate(items(value, MAX_MOVES + 1)):
+        with at(f"{noun} {index}"):
+            pair = [whole(number, -_FARTHEST, _FARTHEST) for number in items(entry, 2)]
+            if len(pair) != 2:
+                raise InputError(f"expected [x, y], found {brief(entry)}")
+            pairs.append((pair[0], pair[1]))
+    if not pairs:
+        raise InputError(f"there are no {noun}s")
+    return tuple(pairs)
+
+
+def parse_pairs(text: str, noun: str = "point") -> tuple[Point, ...]:
+    """The pairs of a text: JSON, one pair a line, or several such as `(3, 4) -> (5, 6)`."""
+    is_json = re.match(r"\s*\[\s*\[", text)
+    return read_pairs(parse_json(text) if is_json else _typed(text), noun)
+
+
+def _typed(text: str) -> list[list[Decimal]]:
+    pairs: list[list[Decimal]] = []
+    for number, line in enumerate(text.replace("−", "-").splitlines(), start=1):
+        line = line.partition("#")[0]
+        alone = _ONE_PAIR.fullmatch(line)
+        if alone or _PUNCTUATION.fullmatch(_PAIR.sub(" ", line)):
+            matches = [alone] if alone else _PAIR.finditer(line)
+            pairs += [[Decimal(n) for n in match.groups() if n] for match in matches]
+        elif pairs or not any(map(str.isalpha, line)):  # words above the pairs are a title
+            raise InputError(f"line {number}: expected a pair such as 3,4, found {brief(line)}")
+        elif re.fullmatch(r"\W*[ad]?y\W+[ad]?x\W*", line, re.IGNORECASE):
+            raise InputError(f"line {number}: x must come before y")
+    return pairs
