@@ -34,3 +34,31 @@ def test_bad_arguments_are_named():
         family_course("mace", 3)
     with pytest.raises(InputError, match="the size of maze: 1 is outside the limits"):
         family_course("maze", 1)
+    with pytest.raises(InputError, match="count: the size of maze settles"):
+        family_course("maze", 3, count=4)
+    with pytest.raises(InputError, match="count: 1 triangles do not suit"):
+        family_course("shards", 100, count=1)
+
+
+def test_no_family_ever_changes_its_courses():
+    hashes = {f: family_course(f, FAMILIES[f].least + 20, 1).hash[:12] for f in FAMILIES}
+    assert hashes == {
+        "paper": "9916aeaf55ae",
+        "slalom": "e117f4b3888b",
+        "forest": "c55bedc9ca63",
+        "thicket": "7c6dd4a83b71",
+        "maze": "012423988f54",
+        "circle": "f88baf8a3baf",
+        "tour": "4b81f6f85d27",
+        "ring": "31ca206c2baa",
+        "circuit": "e3ae7f67576e",
+        "stairs": "58c341b5e734",
+        "shards": "3d43c93de85c",
+        "cities": "b0331a13191a",
+    }
+
+
+def test_the_count_is_apart_from_the_size():
+    course = family_course("cities", 30, 1, count=6)
+    assert (course.name, len(course.checkpoints)) == ("cities-30-6-s1", 6)
+    assert len(family_course("shards", 1000).obstacles) == 40

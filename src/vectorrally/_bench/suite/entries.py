@@ -33,7 +33,7 @@ def read_entries(value: Any, home: Path, overrides: Mapping[str, Any], warn: War
     """One item of `courses`. Paths start from `home`; `overrides` are keywords for `load`."""
     given = {"course": value} if isinstance(value, str) else value
     in_family = isinstance(given, Mapping) and "family" in map(str.lower, given)
-    keys = ("family", "sizes", "seeds") if in_family else ("course", "name", "moves")
+    keys = ("family", "sizes", "seeds", "count") if in_family else ("course", "name", "moves")
     given = table(given, (*keys, *_CHANGES))
     own = {key: given[key] for key in _CHANGES if key in given}
     changes = {**own, **overrides}
@@ -91,7 +91,7 @@ def _family(given: Mapping[str, Any], changes: Mapping[str, Any]) -> Iterator[En
     if not 0 < len(sizes) * len(seeds) <= MAX_ENTRIES:
         raise InputError(f"`sizes` and `seeds` must give from 1 to {MAX_ENTRIES:,} courses")
     for size, seed in product(sizes, seeds):
-        course = family_course(family, size, seed)
+        course = family_course(family, size, seed, given.get("count"))
         yield _entry(course.replace(**changes) if changes else course, family, int(size))
 
 
