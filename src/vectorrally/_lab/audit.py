@@ -119,13 +119,14 @@ def _disagreement(guard: Encoding, rules: Split, *, legal: bool) -> TransitionSy
     with fresh_symbols():
         system = TransitionSystem(can_wait=True)
         move = SymbolicMove(*(system.state(name, INT) for name in SymbolicMove._fields))
-        if (claimed := guard._define(LEGAL, move)) is None:
+        guard._system_in_hand = system
+        if (claimed := guard.define_fact(LEGAL, move)) is None:
             raise InputError(f"{guard.name} has no avoids_obstacles to test")
         standing = SymbolicMove(move.x, move.y, Int(0), Int(0), move.x, move.y)
-        system.start(rules._in_bounds(move.x, move.y), rules._define(LEGAL, standing))
+        system.start(rules._in_bounds(move.x, move.y), rules.define_fact(LEGAL, standing))
         for axis in (0, 1):
             top, (place, speed, end) = top_speed(rules.course, axis), move[axis::2]
             system.start(rules._within(speed, (-top, top)), end.Equals(place + speed))
-        truth = rules._define(LEGAL, move)
+        truth = rules.define_fact(LEGAL, move)
         system.reach(And(truth, Not(claimed)) if legal else And(Not(truth), claimed))
         return system

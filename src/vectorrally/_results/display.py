@@ -1,9 +1,16 @@
 """HTML for a notebook's output. Text stays text: it is neither markup nor, between $, a formula."""
 
-from base64 import b64encode
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from html import escape
+from time import monotonic
+
+from vectorrally._game.drawing import image as image
 
 _NO_MATHS = 'class="mathjax_ignore tex2jax_ignore"'
+_QUIET_SECONDS = 0.7  # a call that ends sooner shows no progress
+_REFRESH_SECONDS = 0.25
 
 
 def block(*parts: str) -> str:
@@ -15,7 +22,30 @@ def paragraph(*lines: str) -> str:
     return f"<p>{'<br>'.join(map(escape, lines))}</p>"
 
 
-def image(svg: str, caption: str) -> str:
-    """As an image, an SVG cannot restyle the page or clash with the ids of another."""
-    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-    return f'<img src="{source}" alt="{escape(caption)}" style="max-width: 100%">'
+@contextmanager
+def live_line() -> Iterator[Callable[[object], None] | None]:
+    """Gives a function that shows progress under the running cell; None outside a notebook.
+
+    Each value replaces the last, as text, and the line is wiped at the end.
+    """
+    ipython = sys.modules.get("IPython")  # a kernel has loaded it, and nothing else should
+    if ipython is None or not hasattr(ipython.get_ipython(), "kernel"):
+        yield None
+        return
+    line, due = None, monotonic() + _QUIET_SECONDS
+
+    def show(progress: object) -> None:
+        nonlocal line, due
+        if monotonic() < due:
+            return
+        due, content = monotonic() + _REFRESH_SECONDS, {"text/plain": str(progress)}
+        if line is None:
+            line = ipython.display.display(content, raw=True, display_id=True)
+        else:
+            line.update(content, raw=True)
+
+    try:
+        yield show
+    finally:
+        if line is not None:
+            line.update({"text/plain": ""}, raw=True)

@@ -14,8 +14,9 @@ from vectorrally._core.system import TransitionSystem, fresh_symbols
 from vectorrally._core.unroller import Unroller
 from vectorrally._engines.cegar.facts import Facts
 from vectorrally._engines.encodings.base import SymbolicMove
-from vectorrally._engines.encodings.bits import Bits, width_for
+from vectorrally._engines.encodings.bits import Bits
 from vectorrally._engines.encodings.split import Split
+from vectorrally._engines.encodings.vectors import least_width, width_for
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.rules.reach import bounds_of, top_speed
 from vectorrally._game.rules.referee import Referee
@@ -43,9 +44,13 @@ def assert_defines_the_facts(encoding, count):
     facts = Facts(Referee(encoding.course))
     with fresh_symbols():
         system = TransitionSystem()
-        terms = SymbolicMove(*(system.state(n, encoding._sort()) for n in SymbolicMove._fields))
+        terms = SymbolicMove(
+            *(system.state(n, encoding.number_sort()) for n in SymbolicMove._fields)
+        )
         unroller, solver = Unroller(system), Z3(Settings())
-        meanings = {f: unroller.template(encoding._define(f, terms)).format(0) for f in facts.names}
+        meanings = {
+            f: unroller.template(encoding.define_fact(f, terms)).format(0) for f in facts.names
+        }
         for move in some_moves(encoding.course, count):
             numbers = (unroller.template(encoding._number(n)) for n in (*move[:4], *move.end))
             values = " ".join(f"({n}@0 {v})" for n, v in zip(terms._fields, numbers, strict=True))
@@ -98,7 +103,7 @@ def test_rectangle_courses_agree_with_the_reference(solver, encoding, seed):
 @pytest.mark.parametrize("speed", [7, 8, -8, -9, 15, 16])
 def test_a_start_speed_does_not_wrap_round(speed):
     course = Course(bounds=[0, 0, 3, 3], start=[[1, 1]], finish=[[0, 0, 3, 3]])
-    width = Bits(course.replace(start_speed=[speed, 0])).width
+    width = least_width(course.replace(start_speed=[speed, 0]))
     assert -(2 ** (width - 1)) <= speed - 1 < speed + 1 < 2 ** (width - 1)
 
 

@@ -1,21 +1,23 @@
-"""The car as a transition system. An encoding adds what it knows of the geometry."""
+"""The car as a transition system for SMT solvers. A subclass replaces the parts that it likes."""
 
-from collections.abc import Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
 
 from pysmt.fnode import FNode
-from pysmt.shortcuts import LE, And, Equals, Iff, Implies, Int, Not, Or
-from pysmt.typing import BOOL, INT
+from pysmt.shortcuts import BVSLE, LE, And, Equals, Iff, Implies, Int, Not, Or
+from pysmt.typing import BOOL, INT, PySMTType
 
 from vectorrally._core.system import Sort, Term, TransitionSystem, fresh_symbols
 from vectorrally._engines.cegar.facts import LEGAL, Facts
 from vectorrally._engines.cegar.progress import WON, ProgressLogic
 from vectorrally._engines.encodings.linear import Linear
+from vectorrally._engines.encodings.protocol import BaseEncoding, Car
 from vectorrally._engines.encodings.symbolic import Theory, term_of
+from vectorrally._engines.encodings.vectors import Vectors, least_width, vector
 from vectorrally._errors import InputError, brief
 from vectorrally._game.geometry.moves import Move, Span
 from vectorrally._game.rules.constraints import allows
-from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.reach import bounds_of, top_speed
 from vectorrally._game.rules.referee import Referee
 
@@ -31,97 +33,135 @@ class SymbolicMove(NamedTuple):
     end_y: Term
 
 
-class Encoding:
-    """Motion, bounds, checkpoints and laps. Facts that a subclass leaves open are learned as cuts.
-
-    A subclass raises InputError from its constructor for a course that it cannot express. Its
-    `name` is that of the class, unless it sets one.
+class Encoding(BaseEncoding):
+    """A move as pysmt terms. Override any of `number_sort`, `declare_car`, `motion`,
+    `avoids_obstacles` and `define_fact`. Facts that are left open are learned as cuts.
     """
 
-    name: ClassVar[str] = "Encoding"
+    def number_sort(self) -> Sort:
+        """The sort of positions and speeds: INT, or a BVType, which is read as signed."""
+        return INT
 
-    def __init_subclass__(cls) -> None:
-        cls.name = vars(cls).get("name", cls.__name__)
+    def declare_car(self, system: TransitionSystem) -> Sequence[Term]:
+        """Declare the state with `system.state`, and give x, y, vx and vy as terms over it.
 
-    def __init__(self, course: Course) -> None:
-        self.course = course
+        These terms are how the start is set, and how a model becomes a path.
+        """
+        return Car(*(system.state(name, self.number_sort()) for name in Car._fields))
+
+    def motion(self, system: TransitionSystem, move: SymbolicMove) -> Iterable[Term]:
+        """The conditions that the acceleration is allowed, and that the speed moves the car."""
+        return self._motion(system, move)
+
+    def _motion(self, system: TransitionSystem, move: SymbolicMove) -> Iterator[Term]:
+        ax, ay = (system.input(name, self.number_sort()) for name in ("ax", "ay"))
+        yield from self._acceleration(ax, ay)
+        yield Equals(move.vx, system.views["vx"] + ax)
+        yield Equals(move.vy, system.views["vy"] + ay)
+        yield Equals(move.end_x, move.x + move.vx)
+        yield Equals(move.end_y, move.y + move.vy)
 
     def avoids_obstacles(self, move: SymbolicMove) -> Term | None:
         """The condition that a move is clear of all obstacles; None leaves it to cuts."""
         return None
 
+    def define_fact(self, fact: str, move: SymbolicMove) -> Term | None:
+        """The meaning of a fact of the move, such as "wins"; None leaves it to cuts."""
+        return self._define(fact, move)
+
     def _define(self, fact: str, move: SymbolicMove) -> Term | None:
-        """The meaning of a fact, by its name in `facts.py`; None leaves it to cuts."""
         if fact != LEGAL or (clear := self.avoids_obstacles(move)) is None:
             return None
-        if not isinstance(clear, FNode) or not clear.get_type().is_bool_type():
-            raise InputError(
-                f"{self.name}.avoids_obstacles must give a Boolean pysmt term, not {brief(clear)}; "
-                "write Equals(a, b) for ==, and And, Or and Not for and, or and not"
-            )
+        clear = self._checked_condition("avoids_obstacles", clear)
         return And(self._in_bounds(move.end_x, move.end_y), clear)
 
-    def _theory(self) -> Theory:
-        """How this encoding writes a condition that is stated with Python's operators."""
-        return Linear()
+    def auxiliary(self, name: str, sort: Sort = BOOL) -> Term:
+        """A new variable, which the solver chooses afresh at every move.
 
-    def _numbers(self, theory: Theory, move: SymbolicMove) -> Move:
-        """The move in a theory's numbers. `_motion` keeps it within the ranges given here."""
-        course = self.course
-        x, y = (theory.atom(term, bounds_of(course, axis)) for axis, term in enumerate(move[:2]))
-        tops = (top_speed(course, axis) for axis in (0, 1))
-        vx, vy = (theory.atom(term, (-top, top)) for term, top in zip(move[2:4], tops, strict=True))
-        theory.alias(x + vx, move.end_x)
-        theory.alias(y + vy, move.end_y)
-        return Move(x, y, vx, vy)
-
-    def _sort(self) -> Sort:
-        return INT
-
-    def _number(self, value: int) -> Term:
-        return Int(value)
-
-    def _at_most(self, a: Term, b: Term) -> Term:
-        return LE(a, b)
+        A name that is taken gets a number, so each call gives a variable of its own.
+        """
+        system = self._system_in_hand
+        taken = system.states.keys() | system.inputs.keys()
+        if name in taken:
+            name = next(f"{name}_{n}" for n in count(2) if f"{name}_{n}" not in taken)
+        return system.input(name, sort)
 
     def system(self, constraints: Sequence[str] = ()) -> TransitionSystem:
-        """The transition system, whose goal is to have won by moves that meet the constraints."""
+        """The transition system, whose goal is to have won. `constraints` add to the course's."""
         # A short race is padded by standing on its start, which a constraint may forbid.
         can_wait = self.course.start_speed == (0, 0) and all(
             allows(constraints, Move(*start, 0, 0), 0, 0) for start in self.course.start
         )
         with fresh_symbols():
             system = TransitionSystem(can_wait=can_wait)
-            x, y, vx, vy = (system.state(name, self._sort()) for name in ("x", "y", "vx", "vy"))
-            move = SymbolicMove(x, y, *map(system.next, (vx, vy, x, y)))
-            system.step(*self._motion(system, move))
+            move = self._add_car(system)
             self._add_progress(system, move)
             if constraints:
-                system.step(*self._constrain(system, move, constraints))
+                self._add_constraints(system, move, constraints)
             return system
 
-    def _constrain(
-        self, system: TransitionSystem, move: SymbolicMove, constraints: Sequence[str]
-    ) -> list[Term]:
-        theory, most = self._theory(), self.course.rules.max_acceleration
-        numbers = self._numbers(theory, move)
-        ax, ay = (theory.atom(system.inputs[name], (-most, most)) for name in ("ax", "ay"))
-        return [term_of(allows([text], numbers, ax, ay)) for text in constraints]
-
-    def _motion(self, system: TransitionSystem, move: SymbolicMove) -> Iterator[Term]:
-        ax, ay = (system.input(name, self._sort()) for name in ("ax", "ay"))
-        yield from self._acceleration(ax, ay)
-        yield Equals(move.vx, system.states["vx"] + ax)
-        yield Equals(move.vy, system.states["vy"] + ay)
-        yield Equals(move.end_x, move.x + move.vx)
-        yield Equals(move.end_y, move.y + move.vy)
+    def _add_car(self, system: TransitionSystem) -> SymbolicMove:
+        """Declare the car and its motion, and keep it within the ranges that `_numbers` assumes."""
+        self._system_in_hand = system
+        x, y, vx, vy = car = self._checked_car(self.declare_car(system))
+        system.views = car._asdict()
+        move = SymbolicMove(x, y, *map(system.next, (vx, vy, x, y)))
+        motion = self.motion(system, move)
+        conditions = list(motion) if isinstance(motion, Iterable) else [motion]
+        system.step(*(self._checked_condition("motion", term) for term in conditions))
         for axis, speed in enumerate((move.vx, move.vy)):
             top = top_speed(self.course, axis)
-            yield self._within(speed, (-top, top))
+            system.step(self._within(speed, (-top, top)))
         if self.course.rules.finish == "cross":  # the last move may end out of bounds
-            yield self._in_bounds(move.x, move.y)
+            system.step(self._in_bounds(move.x, move.y))
         else:
-            yield self._in_bounds(move.end_x, move.end_y)
+            system.step(self._in_bounds(move.end_x, move.end_y))
+        return move
+
+    def _add_progress(self, system: TransitionSystem, move: SymbolicMove) -> None:
+        """Add the start, the facts of a move, and the flags that lead from them to the win."""
+        facts = Facts(Referee.of(self.course))
+        logic = ProgressLogic(facts)
+        flags = {name: system.state(name, BOOL) for name in logic.names}
+
+        def literal(text: str) -> Term:
+            flag = flags[text.strip("-'")]
+            flag = system.next(flag) if text.endswith("'") else flag
+            return Not(flag) if text.startswith("-") else flag
+
+        def are(names: tuple[str, str], values: tuple[int, int]) -> list[Term]:
+            pairs = zip(names, values, strict=True)
+            return [Equals(system.views[name], self._number(value)) for name, value in pairs]
+
+        system.start(
+            Or(
+                And(*are(("x", "y"), start), *map(literal, logic.at_start(start)))
+                for start in self.course.start
+            ),
+            *are(("vx", "vy"), self.course.start_speed),
+        )
+        system.step(*(Or(map(literal, clause)) for clause in logic.step()))
+        self._facts_stated = set()
+        for fact in facts.names:
+            if (meaning := self._meaning_of(fact, move)) is not None:
+                # Where a cut corrects a lax guard, the move must stay open as a winning last one.
+                lax = fact == LEGAL and facts.referee.may_overshoot
+                system.step((Implies if lax else Iff)(system.next(flags[fact]), meaning))
+                self._facts_stated.add(fact)
+        system.reach(flags[WON])
+
+    def _meaning_of(self, fact: str, move: SymbolicMove) -> Term | None:
+        meaning = self.define_fact(fact, move)
+        return None if meaning is None else self._checked_condition("define_fact", meaning)
+
+    def _add_constraints(
+        self, system: TransitionSystem, move: SymbolicMove, constraints: Sequence[str]
+    ) -> None:
+        theory, most = self._theory(), self.course.rules.max_acceleration
+        numbers = self._numbers(theory, move)
+        ax = theory.atom(move.vx - system.views["vx"], (-most, most))
+        ay = theory.atom(move.vy - system.views["vy"], (-most, most))
+        system.step(*(term_of(allows([text], numbers, ax, ay)) for text in constraints))
 
     def _acceleration(self, ax: Term, ay: Term) -> Iterator[Term]:
         """A union of rectangles; the usual rule has just one."""
@@ -134,34 +174,26 @@ class Encoding:
             for sideways, along in widest.items()
         )
 
-    def _add_progress(self, system: TransitionSystem, move: SymbolicMove) -> None:
-        facts = Facts(Referee.of(self.course))
-        logic = ProgressLogic(facts)
-        flags = {name: system.state(name, BOOL) for name in logic.names}
+    def _theory(self) -> Theory:
+        """How this encoding writes a condition that is stated with Python's operators."""
+        return Vectors() if self.number_sort().is_bv_type() else Linear()
 
-        def literal(text: str) -> Term:
-            flag = flags[text.strip("-'")]
-            flag = system.next(flag) if text.endswith("'") else flag
-            return Not(flag) if text.startswith("-") else flag
+    def _numbers(self, theory: Theory, move: SymbolicMove) -> Move:
+        """The move in a theory's numbers, each with the range that the system keeps it in."""
+        course = self.course
+        x, y = (theory.atom(term, bounds_of(course, axis)) for axis, term in enumerate(move[:2]))
+        tops = (top_speed(course, axis) for axis in (0, 1))
+        vx, vy = (theory.atom(term, (-top, top)) for term, top in zip(move[2:4], tops, strict=True))
+        theory.alias(x + vx, move.end_x)
+        theory.alias(y + vy, move.end_y)
+        return Move(x, y, vx, vy)
 
-        def are(names: tuple[str, str], values: tuple[int, int]) -> list[Term]:
-            pairs = zip(names, values, strict=True)
-            return [Equals(system.states[name], self._number(value)) for name, value in pairs]
+    def _number(self, value: int) -> Term:
+        sort = self.number_sort()
+        return vector(value, sort.width) if sort.is_bv_type() else Int(value)
 
-        system.start(
-            Or(
-                And(*are(("x", "y"), start), *map(literal, logic.at_start(start)))
-                for start in self.course.start
-            ),
-            *are(("vx", "vy"), self.course.start_speed),
-        )
-        system.step(*(Or(map(literal, clause)) for clause in logic.step()))
-        for fact in facts.names:
-            if (meaning := self._define(fact, move)) is not None:
-                # Where a cut corrects a lax guard, the move must stay open as a winning last one.
-                lax = fact == LEGAL and facts.referee.may_overshoot
-                system.step((Implies if lax else Iff)(system.next(flags[fact]), meaning))
-        system.reach(flags[WON])
+    def _at_most(self, a: Term, b: Term) -> Term:
+        return BVSLE(a, b) if self.number_sort().is_bv_type() else LE(a, b)
 
     def _within(self, term: Term, span: Span) -> Term:
         low, high = map(self._number, span)
@@ -170,3 +202,42 @@ class Encoding:
     def _in_bounds(self, x: Term, y: Term) -> Term:
         course = self.course
         return And(self._within(x, bounds_of(course, 0)), self._within(y, bounds_of(course, 1)))
+
+    def _checked_car(self, car: object) -> Car[Term]:
+        sort, place = self.number_sort(), f"{self.name}.declare_car"
+        if not isinstance(sort, PySMTType) or not (sort.is_int_type() or sort.is_bv_type()):
+            raise InputError(f"{self.name}.number_sort must give INT or a BVType, not {sort}")
+        if sort.is_bv_type() and sort.width < (least := least_width(self.course)):
+            raise InputError(
+                f"{self.name}.number_sort gives {sort.width} bits, and the numbers of this "
+                f"course need {least}"
+            )
+        if not isinstance(car, Sequence) or len(car) != len(Car._fields):
+            raise InputError(f"{place} must return four terms, x, y, vx and vy, not {brief(car)}")
+        state = set(self._system_in_hand.states.values())
+        for name, term in zip(Car._fields, car, strict=True):
+            if not isinstance(term, FNode) or term.get_type() != sort:
+                raise InputError(
+                    f"{place} gives {name} as {brief(term)}, which is no term of the sort {sort}; "
+                    "number_sort chooses that sort"
+                )
+            if not term.get_free_variables() <= state:
+                raise InputError(f"{place} must give {name} in variables from system.state alone")
+        return Car(*car)
+
+    def _checked_condition(self, method: str, term: object) -> Term:
+        place, system = f"{self.name}.{method}", self._system_in_hand
+        if term is None:
+            raise InputError(f"{place} gives None; is a return missing?")
+        if not isinstance(term, FNode) or not term.get_type().is_bool_type():
+            raise InputError(
+                f"{place} must give a Boolean pysmt term, not {brief(term)}; "
+                "write Equals(a, b) for ==, and And, Or and Not for and, or and not"
+            )
+        known = {*system.states.values(), *system.inputs.values(), *system.successors.values()}
+        if missing := sorted(map(str, term.get_free_variables() - known)):
+            raise InputError(
+                f"{place} uses {', '.join(missing[:5])}, which it has not declared; "
+                "make each variable inside the method, with self.auxiliary(name, sort)"
+            )
+        return term

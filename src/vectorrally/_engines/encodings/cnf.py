@@ -1,4 +1,4 @@
-"""What an encoding for SAT solvers provides."""
+"""What an unrolled CNF provides."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,7 @@ from vectorrally._core.refinement import State, Windows
 from vectorrally._game.rules.course import Course
 
 
-class CnfEncoding(ABC):
+class CnfRelaxation(ABC):
     """A `Relaxation` that gives its solver clauses.
 
     With `fresh`, each bound gets a new solver, and the question is asserted and not assumed.
@@ -51,3 +51,6 @@ class CnfEncoding(ABC):
     def first_variables(self) -> list[int]:
         """For each move of the last question, the first variable that it brought in."""
         return []
+
+
+CnfEncoding = CnfRelaxation  # until `order` has moved to the protocol

@@ -51,7 +51,7 @@ class Complete(Encoding):
                 f"over its limit of {limit:,}; use cuts or order"
             )
 
-    def _define(self, fact: str, move: SymbolicMove) -> Term:
+    def define_fact(self, fact: str, move: SymbolicMove) -> Term:
         unknown = self._numbers(self._theory(), move)
         holds = self.facts.holds(fact, unknown)
         return term_of(holds & no(self._plainly_crashes(unknown)) if fact == LEGAL else holds)

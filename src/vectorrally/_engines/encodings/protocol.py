@@ -1,0 +1,38 @@
+"""What every encoding has, whether it gives terms to an SMT solver or clauses to a SAT solver.
+
+An encoding states one move: the variables that hold the car, its motion, and which moves are
+clear of obstacles. The start, the bounds, checkpoints, laps, constraints and the unrolling are
+supplied, so they are the same for a built-in encoding and for a user's own.
+"""
+
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from vectorrally._game.rules.course import Course
+
+Quantity = TypeVar("Quantity")
+
+
+class Car(NamedTuple, Generic[Quantity]):
+    """Where the car is, and the speed at which it got there, in an encoding's own variables."""
+
+    x: Quantity
+    y: Quantity
+    vx: Quantity
+    vy: Quantity
+
+
+class BaseEncoding:
+    """A subclass raises InputError from its constructor for a course that it cannot express.
+
+    Its `name` is that of the class, unless it sets one. It sets `lazy` if it leaves obstacles to
+    cuts on purpose. Otherwise each crash that it allows is a fault, and is counted as a repair.
+    """
+
+    name: ClassVar[str] = "BaseEncoding"
+    lazy: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        cls.name = vars(cls).get("name", cls.__name__)
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
