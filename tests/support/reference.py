@@ -5,6 +5,7 @@ cuts a move at every boundary that it crosses, and tests points in fractions. It
 plain data, in the course format.
 """
 
+import re
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise, product
@@ -12,6 +13,19 @@ from math import floor
 
 HALF = Fraction(1, 2)
 ARROWS = {">": (1, 0), "<": (-1, 0), "^": (0, 1), "v": (0, -1)}
+
+
+def exact(value):
+    """The course's data with each decimal as the fraction that it prints as."""
+    if isinstance(value, dict):
+        return {key: exact(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [exact(entry) for entry in value]
+    return Fraction(repr(value)) if isinstance(value, float) else value
+
+
+def members(checkpoint):
+    return checkpoint.get("any", [checkpoint]) if isinstance(checkpoint, dict) else [checkpoint]
 
 
 def cross(o, a, b):
@@ -28,8 +42,8 @@ def along(p, q, t):
 
 
 class Shape:
-    def __init__(self, data):
-        data = data if isinstance(data, dict) else {"rectangle": data}
+    def __init__(self, data, halves="up"):
+        data, self.halves = exact(data if isinstance(data, dict) else {"rectangle": data}), halves
         self.arrow = ARROWS.get(data.get("arrow"))
         self.disc, self.cells = data.get("disc"), data.get("cells")
         self.solid = "wall" not in data
@@ -75,7 +89,7 @@ class Shape:
         if any(max(p[i], q[i]) < lo or min(p[i], q[i]) > hi for i, (lo, hi) in enumerate(self.box)):
             return None
         if contact == "rounded":
-            met = (t for t, cell in samples(p, q) if t <= until and self.holds(cell))
+            met = (t for t, cell in samples(p, q, self.halves) if t <= until and self.holds(cell))
         else:
             times = self.times(p, q, until)
             met = (t for t in times if self.holds(along(p, q, t), contact != "enter"))
@@ -85,27 +99,69 @@ class Shape:
         return self.arrow[0] * (q[0] - p[0]) + self.arrow[1] * (q[1] - p[1]) > 0
 
 
-def samples(p, q):
+def samples(p, q, halves="up"):
     n = max(abs(q[0] - p[0]), abs(q[1] - p[1]), 1)
     times = [Fraction(i, n) for i in range(n + 1)]
-    return [(t, tuple(floor(c + HALF) for c in along(p, q, t))) for t in times]
+    return [(t, nearest_cell(along(p, q, t), p, halves)) for t in times]
+
+
+def nearest_cell(point, start, halves):
+    """Of the cells that are equally near, the one that the rule prefers."""
+    preference = {
+        "up": lambda x, y: -x - y,
+        "screen": lambda x, y: y - x,
+        "back": lambda x, y: abs(x - start[0]) + abs(y - start[1]),
+    }[halves]
+    nearest = [[n for n in (floor(c), floor(c) + 1) if abs(n - c) <= HALF] for c in point]
+    return min(product(*nearest), key=lambda cell: preference(*cell))
+
+
+def value_of(text, p, q, before, t):
+    """A constraint or a cost, run by Python itself, on the move from p to q as move number t."""
+    vx, vy = q[0] - p[0], q[1] - p[1]
+    names = {"x": p[0], "y": p[1], "end_x": q[0], "end_y": q[1], "vx": vx, "vy": vy, "t": t}
+    names |= {"ax": vx - before[0], "ay": vy - before[1], "speed": max(abs(vx), abs(vy))}
+    names["touches"] = lambda *corners: Shape(corners).first_meeting(p, q) is not None
+    names["avoids"] = lambda *path: t >= len(path) or path[t] != q
+    return eval(compiled(text), names)
+
+
+@cache
+def compiled(text):
+    return compile(text, "<expression>", "eval")
 
 
 class Game:
+    """A state is (point, speed, collected, laps, clock).
+
+    The clock counts the moves made, up to one past the largest number in a constraint that uses
+    time. So tests may compare `t` with written numbers, and use `avoids`, but no more.
+    """
+
     def __init__(self, data):
-        self.data = data
+        self.data = data = exact(data)
         self.rules = {"contact": "touch", "finish": "stop", **data.get("rules", {})}
-        self.contact = self.rules["contact"]
+        self.contact, self.halves = self.rules["contact"], self.rules.get("halves", "up")
         self.reading = "rounded" if self.contact == "rounded" else "touch"
-        self.obstacles, self.finish, self.checkpoints = (
-            [Shape(shape) for shape in data.get(key, [])]
-            for key in ("obstacles", "finish", "checkpoints")
+        self.obstacles, self.finish = (
+            [Shape(shape, self.halves) for shape in data.get(key, [])]
+            for key in ("obstacles", "finish")
         )
+        self.checkpoints = [
+            [Shape(shape, self.halves) for shape in members(entry)]
+            for entry in data.get("checkpoints", [])
+        ]
         self.lap = data.get("lap")
-        shapes = self.obstacles + self.finish + self.checkpoints
+        self.ends_anywhere = not self.finish and not self.lap
+        shapes = [*self.obstacles, *self.finish, *(s for group in self.checkpoints for s in group)]
         self.on_grid = all(shape.cells for shape in shapes)
         self.bounds = Shape(data["bounds"])
-        self.judge = cache(self._judge)
+        self.constraints = data.get("constraints", [])
+        timed = " ".join(text for text in self.constraints if re.search(r"\bt\b", text))
+        numbers = [int(n) + 1 for n in re.findall(r"\d+", timed)]
+        paths = [text.count("(") for text in self.constraints if "avoids" in text]
+        self.last_tick = max([0, *numbers, *paths])
+        self.judge, self.changes = cache(self._judge), self.accelerations()
 
     def accelerations(self):
         most = self.rules.get("max_acceleration", 1)
@@ -128,7 +184,9 @@ class Game:
 
     def legal_until(self, p, q, t):
         if self.contact == "rounded":
-            inside = all(self.bounds.holds(cell) for s, cell in samples(p, q) if s <= t)
+            inside = all(
+                self.bounds.holds(cell) for s, cell in samples(p, q, self.halves) if s <= t
+            )
         elif self.on_grid:
             inside = Shape({"cells": self.data["bounds"]}).holds(
                 along(p, q, t), self.contact != "touch"
@@ -139,7 +197,12 @@ class Game:
         return inside and all(w.first_meeting(p, q, self.contact, t) is None for w in walls)
 
     def touched(self, p, q, until=Fraction(1)):
-        return [c.first_meeting(p, q, self.reading, until) is not None for c in self.checkpoints]
+        def counts(shape):
+            if self.rules.get("collect") == "land":
+                return until == 1 and shape.holds(q)
+            return shape.first_meeting(p, q, self.reading, until) is not None
+
+        return [any(map(counts, group)) for group in self.checkpoints]
 
     def collect(self, collected, touched):
         if self.rules.get("checkpoints") == "any":
@@ -162,7 +225,9 @@ class Game:
         goals = [s for s in self.finish if not s.arrow or s.is_along_arrow(p, q)]
         times = [t for s in goals if (t := s.first_meeting(p, q, self.reading)) is not None]
         in_time = touched
-        if rule == "cross":
+        if self.ends_anywhere:
+            arrives = legal
+        elif rule == "cross":
             arrives = bool(times) and self.legal_until(p, q, min(times))
             in_time = self.touched(p, q, min(times, default=Fraction(1)))
         elif rule == "pass":
@@ -171,32 +236,46 @@ class Game:
             arrives = legal and any(s.holds(q) for s in goals) and (rule == "land" or p == q)
         return legal, arrives, touched, in_time, self.gate_change(p, q)
 
-    def search(self):
-        """The fewest moves and the number of paths that take them; (None, 0) if there is none."""
-        speed, everything = tuple(self.data.get("start_speed", (0, 0))), len(self.checkpoints)
-        layer, wins = {}, 0
+    def starts(self):
+        """Each first state, and whether it has already won."""
+        speed = tuple(self.data.get("start_speed", (0, 0)))
         for start in {tuple(point) for point in self.data["start"]}:
             collected = self.collect(frozenset(), self.touched(start, start))
-            layer[start, speed, collected, 0] = 1
-            ready = len(collected) == everything and (
-                self.rules["finish"] != "stop" or speed == (0, 0)
-            )
-            wins += ready and any(shape.holds(start) for shape in self.finish)
-        seen, moves, accelerations = set(layer), 0, self.accelerations()
+            stopped = self.rules["finish"] != "stop" or speed == (0, 0)
+            there = self.ends_anywhere or (stopped and any(s.holds(start) for s in self.finish))
+            yield (start, speed, collected, 0, 0), there and len(collected) == len(self.checkpoints)
+
+    def moves_from(self, state):
+        """The state after each move that may be made, and whether that move wins."""
+        p, v, collected, laps, clock = state
         count = self.lap.get("count", 1) if self.lap else 0
+        for ax, ay in self.changes:
+            w = (v[0] + ax, v[1] + ay)
+            q = (p[0] + w[0], p[1] + w[1])
+            if max(map(abs, w)) > (self.rules.get("max_speed") or 10**9):
+                continue
+            if not all(value_of(text, p, q, v, clock + 1) for text in self.constraints):
+                continue
+            legal, arrives, touched, in_time, change = self.judge(p, q)
+            arrives = arrives or (legal and change == 1 and laps + 1 == count)
+            wins = arrives and len(self.collect(collected, in_time)) == len(self.checkpoints)
+            if wins or (legal and abs(laps + change) <= count + 1):
+                tick = min(clock + 1, self.last_tick)
+                yield (q, w, self.collect(collected, touched), laps + change, tick), wins
+
+    def search(self):
+        """The fewest moves and the number of paths that take them; (None, 0) if there is none."""
+        starts = dict(self.starts())
+        layer, wins = dict.fromkeys(starts, 1), sum(starts.values())
+        seen, moves = set(layer), 0
         while layer and not wins:
             following = {}
-            for ((p, v, collected, laps), ways), (ax, ay) in product(layer.items(), accelerations):
-                w = (v[0] + ax, v[1] + ay)
-                if max(map(abs, w)) > (self.rules.get("max_speed") or 10**9):
-                    continue
-                q = (p[0] + w[0], p[1] + w[1])
-                legal, arrives, touched, in_time, change = self.judge(p, q)
-                arrives = arrives or (legal and change == 1 and laps + 1 == count)
-                wins += ways * (arrives and len(self.collect(collected, in_time)) == everything)
-                state = q, w, self.collect(collected, touched), laps + change
-                if legal and abs(laps + change) <= count + 1 and state not in seen:
-                    following[state] = following.get(state, 0) + ways
+            for before, ways in layer.items():
+                for state, won in self.moves_from(before):
+                    if won:
+                        wins += ways
+                    elif state not in seen:
+                        following[state] = following.get(state, 0) + ways
             seen.update(following)
             layer, moves = following, moves + 1
         return (moves, wins) if wins else (None, 0)

@@ -1,4 +1,6 @@
 import dataclasses
+from decimal import Decimal
+from fractions import Fraction
 
 import pytest
 
@@ -23,7 +25,7 @@ def polygon(*points):
         ({"bounds": None}, "the key 'bounds' is missing"),
         ({"start": None}, "the key 'start' is missing"),
         ({"finnish": []}, "unknown key 'finnish'; did you mean 'finish'?"),
-        ({"format": 2}, "format: version 2 needs a newer vectorrally"),
+        ({"format": 3}, "format: version 3 needs a newer vectorrally"),
         ({"name": "two\nlines"}, "name: expected one line of text"),
         ({"name": 7}, "name: expected one line of text"),
         ({"bounds": [0, 0, 10]}, "bounds: expected [x1, y1, x2, y2], found [0, 0, 10]"),
@@ -45,7 +47,7 @@ def polygon(*points):
         ({"finish": [8, 0, 10, 0]}, "finish: expected a list of shapes"),
         ({"obstacles": [[1, 1, 2, 2], {"disk": [1]}]}, "obstacles[1]: unknown key 'disk'; did"),
         ({"obstacles": [{}]}, "obstacles[0]: a shape is one of"),
-        ({"obstacles": [{"disc": [5, 5, 0]}]}, "disc: the radius must be at least 1"),
+        ({"obstacles": [{"disc": [5, 5, 0]}]}, "disc: the radius must be above 0"),
         ({"obstacles": [{"wall": []}]}, "wall: has no points"),
         ({"obstacles": [ARROW]}, "only a finish can have an arrow"),
         ({"finish": [ARROW]}, "finish = stop cannot be used"),
@@ -69,7 +71,27 @@ def polygon(*points):
         ({"finish": [], "lap": LAP | {"count": 0}}, "lap: count: 0 is outside the limits"),
         ({"finish": [], "lap": {"gate": [[1, 1], [1, 1]]}}, "lap: gate: expected two different"),
         ({"obstacles": [None] * 100_001}, "100,001 entries are more than the limit of 100,000"),
-        ({"checkpoints": [None] * 61}, "61 entries are more than the limit of 60"),
+        ({"checkpoints": [None] * 1001}, "1,001 entries are more than the limit of 1,000"),
+        ({"checkpoints": [{"any": []}]}, "checkpoints[0]: any: expected a list of shapes"),
+        ({"checkpoints": [[[1, 1], [1, 2, 3]]]}, "checkpoints[0]: any[1]: expected [x1, y1"),
+        ({"checkpoints": [{"any": [ARROW, [1, 1]]}]}, "only a finish can have an arrow"),
+        ({"checkpoints": [[[1, 1]] * 60_000] * 2}, "the groups have over 100,000 shapes"),
+        ({"obstacles": [[1, 1, 2, 0.1 + 0.2]]}, "has more than 6 decimal places"),
+        ({"obstacles": [[1, 1, 2, Fraction(7, 3)]]}, "7/3 has more than 6 decimal places"),
+        ({"obstacles": [[1, 1, 2, Decimal("1e-999999999")]]}, "more than 6 decimal places"),
+        ({"obstacles": [[1, 1, 2, float("nan")]]}, "expected a number, found nan"),
+        ({"obstacles": [{"cells": [1, 1, 2, 2.5]}]}, "2.5 is not a whole number"),
+        ({"start": [0.5, 0]}, "start: 0.5 is not a whole number"),
+        (polygon([1, 1], [3, 3.5], [3, 1], [1, 3]), "(1, 1) to (3, 3.5)"),
+        ({"rules": {"halves": "screen"}}, "halves: says how contact = rounded rounds"),
+        ({"finish": [], "checkpoints": [[1, 1]], "rules": {"finish": "land"}}, "no finish rule"),
+        ({"constraints": ["vx > 0 && vy > 0"]}, "write `and` between conditions"),
+        ({"constraints": "vx^2 <= 4"}, "write ** for a power"),
+        ({"constraints": "vx = 1"}, "write == to compare"),
+        ({"constraints": "(vx ** 8) ** 8 > 0"}, "no power above 16"),
+        ({"constraints": "2 ** vx > 0"}, "expected a written exponent"),
+        ({"constraints": "vx ** -1 > 0"}, "expected a written exponent"),
+        ({"constraints": "avoids(1, 2)"}, "avoids: expected the points of a path"),
         (polygon(*[None] * 1001), "1,001 entries are more than the limit of 1,000"),
         ({"obstacles": [{"wall": [[1, 1]] * 70_000}] * 3}, "over 200,000 points in all"),
     ],
@@ -83,7 +105,7 @@ def test_refusals_name_the_place_and_the_cause(keys, message):
 
 @pytest.mark.parametrize("key", [*KEYS, "name", "obstacles", "checkpoints", "lap", "rules"])
 @pytest.mark.parametrize(
-    "junk", [1.5, True, [[]], [None], [[[0, 0]]], {"x": 1}, [{"polygon": 3}], [{"wall": [1]}]]
+    "junk", [1.5, True, [[]], [None], [[[0]]], {"x": 1}, [{"polygon": 3}], [{"wall": [1]}]]
 )
 def test_a_value_of_the_wrong_kind_is_refused_under_its_key(key, junk):
     with pytest.raises(InputError, match=f"^{key}"):

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from support.courses import first_valid, mixed_course
+from support.courses import any_course, first_valid, mixed_course
 from support.reference import Game, Shape
 from vectorrally import Course, load
 from vectorrally._engines.explicit.arrays import ArrayReferee
@@ -22,9 +22,10 @@ def some_moves(course, seed, count):
     return [Move(*start, rng.randint(-4, 4), rng.randint(-4, 4)) for start in starts]
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_each_fact_agrees_with_the_reference(seed):
-    course = mixed_course(seed)
+@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("make", [mixed_course, any_course])
+def test_each_fact_agrees_with_the_reference(make, seed):
+    course = make(seed)
     referee, game = Referee(course), Game(course.to_data())
     for move in some_moves(course, seed, 120):
         legal, arrives, touched, in_time, change = game.judge(move[:2], move.end)

@@ -1,5 +1,6 @@
 """Pieces that a move meets only in a certain way: by landing, at a speed, or in a direction."""
 
+from vectorrally._game.geometry.exact import Vertex, on_lattice
 from vectorrally._game.geometry.moves import (
     ANY_SPEED,
     Box,
@@ -13,18 +14,18 @@ from vectorrally._game.geometry.moves import (
     within,
 )
 from vectorrally._game.geometry.pieces import Convex, Piece
-from vectorrally._game.geometry.polygons import Point, turn
+from vectorrally._game.geometry.polygons import Point
 
 
 class Landing(Piece):
-    """Met by a move that ends in the piece."""
+    """Met by a move that ends in the piece, and by no part of one that stops short of its end."""
 
     def __init__(self, piece: Piece) -> None:
         self.piece, self.extent = piece, piece.extent
 
     def meets(self, move: Move) -> Truth:
         x, y = move.end
-        return self.piece.meets(Move(x, y, 0, 0))
+        return self.piece.meets(Move(x, y, 0, 0)) & (move.part == move.whole)
 
     def always(self, box: Box) -> bool:
         return all(self.piece.meets(Move(x, y, 0, 0)) for x, y in box.ends())
@@ -65,9 +66,12 @@ class AtSpeed(Piece):
 class Gate(Piece):
     """Met by a move that touches the gate and goes from behind it to ahead, or the reverse."""
 
-    def __init__(self, a: Point, b: Point, *, forward: bool) -> None:
+    def __init__(self, a: Vertex, b: Vertex, *, forward: bool) -> None:
         self.a, self.b, self.forward = a, b, forward
-        self.line = Convex([(2 * a[0], 2 * a[1]), (2 * b[0], 2 * b[1])])
+        ((x1, y1), (x2, y2)), scale = on_lattice([a, b])
+        # The half-plane on and to the left of the line from a to b.
+        self.ahead = scale * (y2 - y1), scale * (x1 - x2), (y2 - y1) * x1 + (x1 - x2) * y1
+        self.line = Convex.through([a, b])
         self.extent = self.line.extent
 
     def meets(self, move: Move) -> Truth:
@@ -82,8 +86,9 @@ class Gate(Piece):
         return stays or self.line.never(box)
 
     def _before(self, point: Point) -> Truth:
-        side = turn(self.a, self.b, point)
-        return side < 0 if self.forward else side >= 0
+        a, b, c = self.ahead
+        is_ahead = a * point[0] + b * point[1] <= c
+        return no(is_ahead) if self.forward else is_ahead
 
     def _after(self, point: Point) -> Truth:
         return no(self._before(point))

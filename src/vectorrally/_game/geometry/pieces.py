@@ -16,6 +16,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from math import gcd
 
+from vectorrally._errors import InternalError
+from vectorrally._game.geometry.exact import Exact, Vertex, on_lattice, scale_of, scaled
 from vectorrally._game.geometry.moves import Box, Move, Truth, Whole, larger, no, pick, smaller
 from vectorrally._game.geometry.polygons import Point, edges
 
@@ -58,24 +60,42 @@ class Piece(ABC):
 class Convex(Piece):
     """A convex polygon, a segment or a point: closed, or only its inside.
 
-    Corners are anticlockwise and in half units, since grid cells end halfway between points.
+    Vertices are anticlockwise, and in units of 1/scale. The scale is even, since grid cells end
+    halfway between points, and is 2 unless the shape has finer decimals.
     """
 
-    def __init__(self, corners: Sequence[Point], *, closed: bool = True) -> None:
-        self.corners = list(dict.fromkeys(corners))
-        self.closed = closed
-        xs, ys = zip(*corners, strict=True)
-        self.extent = min(xs) // 2, min(ys) // 2, -(-max(xs) // 2), -(-max(ys) // 2)
+    def __init__(self, vertices: Sequence[Point], scale: int = 2, *, closed: bool = True) -> None:
+        self.vertices, self.scale, self.closed = list(dict.fromkeys(vertices)), scale, closed
+        self.extent = _extent(vertices, scale)
         normals = [(1, 0), (-1, 0), (0, 1), (0, -1)]
-        for (x1, y1), (x2, y2) in edges(self.corners):
+        for (x1, y1), (x2, y2) in edges(self.vertices):
             if x1 != x2 and y1 != y2:
                 common = gcd(x2 - x1, y2 - y1)
                 normals.append(((y2 - y1) // common, (x1 - x2) // common))
-        self.sides = [(2 * a, 2 * b, self._reach(a, b)) for a, b in dict.fromkeys(normals)]
+        self.sides = [(scale * a, scale * b, self._reach(a, b)) for a, b in dict.fromkeys(normals)]
 
     @classmethod
-    def rectangle(cls, x1: int, y1: int, x2: int, y2: int, *, closed: bool = True) -> "Convex":
-        return cls([(x1, y1), (x2, y1), (x2, y2), (x1, y2)], closed=closed)
+    def through(cls, points: Sequence[Vertex], *, closed: bool = True) -> "Convex":
+        """From anticlockwise points in the course's own coordinates."""
+        return cls(*on_lattice(points, 2), closed=closed)
+
+    @classmethod
+    def rectangle(
+        cls, x1: int, y1: int, x2: int, y2: int, scale: int = 2, *, closed: bool = True
+    ) -> "Convex":
+        return cls([(x1, y1), (x2, y1), (x2, y2), (x1, y2)], scale, closed=closed)
+
+    def vertices_at(self, scale: int) -> list[Point]:
+        """The vertices in units of 1/scale, for a multiple of its own scale such as a course's."""
+        times = scale // self.scale
+        return [(times * x, times * y) for x, y in self.vertices]
+
+    @property
+    def corners(self) -> list[Point]:
+        """The vertices in half units, for code that takes no finer ones."""
+        if self.scale != 2:
+            raise InternalError("a piece with decimal coordinates was read as if it had none")
+        return self.vertices
 
     @property
     def is_upright(self) -> bool:
@@ -94,8 +114,8 @@ class Convex(Piece):
             if apart is True:
                 return False
         all_left = all_right = (vx != 0) | (vy != 0)
-        line = 2 * (vx * y - vy * x)
-        for corner_x, corner_y in self.corners:
+        line = self.scale * (vx * y - vy * x)
+        for corner_x, corner_y in self.vertices:
             side = vx * corner_y - vy * corner_x - line
             all_left, all_right = all_left & (side >= clear), all_right & (side <= -clear)
         return no(apart | all_left | all_right)
@@ -103,28 +123,49 @@ class Convex(Piece):
     def never(self, box: Box) -> bool:
         points = box.starts() + box.ends()
         return any(all(a * x + b * y > c for x, y in points) for a, b, c in self.sides) or any(
-            self._reach(a, b) < 2 * min(a * x + b * y for x, y in points)
+            self._reach(a, b) < self.scale * min(a * x + b * y for x, y in points)
             for a, b in _hull_normals(box)
         )
 
     def _reach(self, a: int, b: int) -> int:
-        return max(a * x + b * y for x, y in self.corners)
+        return max(a * x + b * y for x, y in self.vertices)
 
 
 class Circle(Piece):
-    """A disc: closed, or only its inside."""
+    """A disc: closed, or only its inside. `scaled` is its x, y and radius in units of 1/scale."""
 
-    def __init__(self, x: int, y: int, radius: int, *, closed: bool = True) -> None:
-        self.x, self.y, self.radius, self.closed = x, y, radius, closed
-        self.extent = x1, y1, x2, y2 = x - radius, y - radius, x + radius, y + radius
-        self.sides = [(1, 0, x2), (-1, 0, -x1), (0, 1, y2), (0, -1, -y1)]
+    def __init__(self, x: Exact, y: Exact, radius: Exact, *, closed: bool = True) -> None:
+        self.scale, self.closed = scale_of((x, y, radius)), closed
+        scale = self.scale
+        self.scaled = x, y, radius = scaled(x, scale), scaled(y, scale), scaled(radius, scale)
+        x1, y1, x2, y2 = x - radius, y - radius, x + radius, y + radius
+        self.extent = _extent([(x1, y1), (x2, y2)], scale)
+        self.sides = [(scale, 0, x2), (-scale, 0, -x1), (0, scale, y2), (0, -scale, -y1)]
+
+    @property
+    def x(self) -> int:
+        return self._whole()[0]
+
+    @property
+    def y(self) -> int:
+        return self._whole()[1]
+
+    @property
+    def radius(self) -> int:
+        return self._whole()[2]
+
+    def _whole(self) -> tuple[int, int, int]:
+        if self.scale != 1:
+            raise InternalError("a disc with decimal coordinates was read as if it had none")
+        return self.scaled
 
     def meets(self, move: Move) -> Truth:
         """The move's nearest point to the centre is one of its ends, or abreast of it."""
         x, y, vx, vy, part, whole = move
-        dx, dy, square = self.x - x, self.y - y, self.radius**2
+        (centre_x, centre_y, radius), scale = self.scaled, self.scale
+        dx, dy, square = centre_x - scale * x, centre_y - scale * y, radius * radius
         clear = 1 if self.closed else 0  # which turns each < below into ≤
-        end_dx, end_dy = dx * whole - vx * part, dy * whole - vy * part
+        end_dx, end_dy = dx * whole - vx * (scale * part), dy * whole - vy * (scale * part)
         across = vx * dy - vy * dx
         abreast = (vx * dx + vy * dy > 0) & (vx * end_dx + vy * end_dy < 0)
         return (
@@ -134,10 +175,13 @@ class Circle(Piece):
         )
 
     def never(self, box: Box) -> bool:
-        points = [(x - self.x, y - self.y) for x, y in box.starts() + box.ends()]
+        (centre_x, centre_y, radius), scale = self.scaled, self.scale
+        points = [
+            (scale * x - centre_x, scale * y - centre_y) for x, y in box.starts() + box.ends()
+        ]
         for a, b in (*_hull_normals(box), *points):
             gap = min(a * x + b * y for x, y in points)
-            if gap > 0 and gap * gap > self.radius**2 * (a * a + b * b):
+            if gap > 0 and gap * gap > radius * radius * (a * a + b * b):
                 return True
         return False
 
@@ -146,17 +190,18 @@ class Seam(Piece):
     """Closes the line between two parts of a polygon, of which only the insides count.
 
     A move that crosses the line enters a part, so only moves along it are left to catch.
+    Its ends are in units of 1/scale.
     """
 
-    def __init__(self, a: Point, b: Point) -> None:
-        self.a, self.b = a, b
-        self.extent = min(a[0], b[0]), min(a[1], b[1]), max(a[0], b[0]), max(a[1], b[1])
+    def __init__(self, a: Point, b: Point, scale: int = 1) -> None:
+        self.a, self.b, self.scale = a, b, scale
+        self.extent = _extent([a, b], scale)
 
     def meets(self, move: Move) -> Truth:
         dx, dy = self.b[0] - self.a[0], self.b[1] - self.a[1]
-        x, y, length = move.x - self.a[0], move.y - self.a[1], dx * dx + dy * dy
-        start = dx * x + dy * y
-        end = start * move.whole + (dx * move.vx + dy * move.vy) * move.part
+        x, y = self.scale * move.x - self.a[0], self.scale * move.y - self.a[1]
+        start, length = dx * x + dy * y, dx * dx + dy * dy
+        end = start * move.whole + (dx * move.vx + dy * move.vy) * (self.scale * move.part)
         in_line = (dx * y == dy * x) & (dx * move.vy == dy * move.vx)
         return (
             in_line & ((start > 0) | (end > 0)) & ((start < length) | (end < length * move.whole))
@@ -169,11 +214,12 @@ class Raster(Piece):
     Those samples fall on whole columns (or rows), less than a cell apart. So the block acts as an
     octagon, its centres grown by a diamond of radius 1/2: a move that enters the octagon has a
     sample in the block, at most one sample later, and any sample in the block is in the closed
-    octagon. Only moves that graze the octagon need the exact test.
+    octagon. Only moves that graze the octagon need the exact test, and only they depend on
+    `halves`, which may round an exact half down where that formula rounds it up.
     """
 
-    def __init__(self, x1: int, y1: int, x2: int, y2: int) -> None:
-        self.extent = x1, y1, x2, y2
+    def __init__(self, x1: int, y1: int, x2: int, y2: int, halves: str = "up") -> None:
+        self.extent, self.halves = (x1, y1, x2, y2), halves
         left, low, right, high = 2 * x1, 2 * y1, 2 * x2, 2 * y2
         octagon = [
             *[(left, low - 1), (right, low - 1), (right + 1, low), (right + 1, high)],
@@ -201,15 +247,27 @@ class Raster(Piece):
         x1, y1, x2, y2 = self.extent
         n = larger(larger(abs(move.vx), abs(move.vy)), 1)
         first, last = 0, n
-        for start, speed, low, high in (move.x, move.vx, x1, x2), (move.y, move.vy, y1, y2):
+        axes = (move.x, move.vx, x1, x2), (move.y, move.vy, y1, y2)
+        for axis, (start, speed, low, high) in enumerate(axes):
             # The cell is in range when least ≤ 2·i·speed ≤ most.
             least, most = n * (2 * (low - start) - 1), n * (2 * (high - start) + 1) - 1
+            shift = pick(self._rounds_down(axis, speed), 1, 0)
+            least, most = least + shift, most + shift
             least, most = pick(speed < 0, -most, least), pick(speed < 0, -least, most)
             stride = larger(2 * abs(speed), 1)
             at_rest = pick((least <= 0) & (most >= 0), n, -1)
             first = larger(first, -(-least // stride))
             last = smaller(last, pick(speed == 0, at_rest, most // stride))
         return first, last, n
+
+    def _rounds_down(self, axis: int, speed: Whole) -> Truth:
+        return speed > 0 if self.halves == "back" else self.halves == "screen" and axis == 1
+
+
+def _extent(points: Sequence[Point], scale: int) -> Extent:
+    """The least whole extent round points that are in units of 1/scale."""
+    xs, ys = zip(*points, strict=True)
+    return min(xs) // scale, min(ys) // scale, -(-max(xs) // scale), -(-max(ys) // scale)
 
 
 def _hull_normals(box: Box) -> Iterator[Point]:

@@ -18,16 +18,19 @@ def edges(outline: Sequence[Point]) -> list[Edge]:
     return list(zip(outline, [*outline[1:], outline[0]], strict=True))
 
 
-def simple_outline(points: Sequence[Point]) -> list[Point]:
-    """The corners in anticlockwise order, without repeats or points in mid-edge."""
+def simple_outline(points: Sequence[Point], scale: int = 1) -> list[Point]:
+    """The corners in anticlockwise order, without repeats or points in mid-edge.
+
+    Raises InputError if the polygon is not simple, naming its points in units of `scale`.
+    """
     outline = [a for a, b in edges(points) if a != b]
     outline = [b for a, b, c in _corners(outline) if turn(a, b, c) or not _between(a, c, b)]
     if len(outline) < 3:
         raise InputError("needs three points that are not on one line; use a wall for a line")
     for a, b, c in _corners(outline):
         if turn(a, b, c) == 0:
-            raise InputError(f"is not simple: it doubles back at {b}")
-    _refuse_crossings(outline)
+            raise InputError(f"is not simple: it doubles back at {_unscaled(b, scale)}")
+    _refuse_crossings(outline, scale)
     area = sum(turn(outline[0], a, b) for a, b in edges(outline))
     return outline if area > 0 else outline[::-1]
 
@@ -82,7 +85,11 @@ def _between(a: Point, b: Point, point: Point) -> bool:
     return min(a, b) <= point <= max(a, b)
 
 
-def _refuse_crossings(outline: list[Point]) -> None:
+def _unscaled(point: Point, scale: int) -> tuple[float, ...]:
+    return tuple(n / scale if n % scale else n // scale for n in point)
+
+
+def _refuse_crossings(outline: list[Point], scale: int) -> None:
     by_left_end = sorted((min(e), max(e), index) for index, e in enumerate(edges(outline)))
     for place, (a, b, i) in enumerate(by_left_end):
         for c, d, j in by_left_end[place + 1 :]:
@@ -90,4 +97,7 @@ def _refuse_crossings(outline: list[Point]) -> None:
                 break
             adjacent = abs(i - j) in (1, len(outline) - 1)
             if not adjacent and turn(a, b, c) * turn(a, b, d) <= 0 >= turn(c, d, a) * turn(c, d, b):
-                raise InputError(f"is not simple: the edges {a} to {b} and {c} to {d} meet")
+                ends = (_unscaled(end, scale) for end in (a, b, c, d))
+                raise InputError(
+                    "is not simple: the edges {} to {} and {} to {} meet".format(*ends)
+                )

@@ -12,6 +12,9 @@ from vectorrally._game.rules.replay import Path
 
 def cautions(referee: Referee, path: Path | None) -> Iterator[str]:
     course = referee.course
+    yield from course._provenance.warnings
+    for doubt in course._provenance.doubts:
+        yield from doubt(course, path)
     if course.lap and (start := next((s for s in course.start if _behind_gate(referee, s)), None)):
         yield f"the start {start} lies just behind the gate, so crossing it at once counts as a lap"
     if path and course.rules.contact == "enter" and not course.on_grid:
@@ -35,11 +38,12 @@ def _behind_gate(referee: Referee, start: Point) -> bool:
 def _in_seam(referee: Referee, a: Point, b: Point) -> bool:
     """Whether some stretch of the move has something solid on both sides."""
     move = Move.between(a, b)
-    a, b = (2 * a[0], 2 * a[1]), (2 * b[0], 2 * b[1])  # in half units, as corners are
+    scale = referee.course.scale
+    a, b = (scale * a[0], scale * a[1]), (scale * b[0], scale * b[1])
     # Solids are anticlockwise, so edges that run opposite ways have them on opposite sides.
     stretches: dict[bool, list[tuple[Point, Point]]] = {True: [], False: []}
     for piece in referee.blockers.candidates(move):
-        for c, d in edges(piece.corners) if isinstance(piece, Convex) else ():
+        for c, d in edges(piece.vertices_at(scale)) if isinstance(piece, Convex) else ():
             if turn(a, b, c) == turn(a, b, d) == 0:
                 stretches[c < d].append((max(min(a, b), min(c, d)), min(max(a, b), max(c, d))))
     return any(

@@ -5,8 +5,8 @@ from typing import Any
 
 from vectorrally._errors import InputError
 from vectorrally._fields import at, choice, items, table, whole
-from vectorrally._game.geometry.polygons import Point
-from vectorrally._game.geometry.shapes import MAX_COORDINATE, read_point
+from vectorrally._game.geometry.exact import MAX_COORDINATE, Vertex, written
+from vectorrally._game.geometry.shapes import read_vertex
 
 MAX_ACCELERATION = 1_000
 MAX_LAPS = 100
@@ -15,12 +15,16 @@ CHOICES = {
     "finish": ("stop", "land", "pass", "cross"),
     "acceleration": ("square", "diamond", "disc"),
     "checkpoints": ("ordered", "any"),
+    "collect": ("touch", "land"),
+    "halves": ("up", "screen", "back"),
 }
+# Defaults that are not written, so that a course keeps the hash that it had before these rules.
+_UNSAID = {"collect": "touch", "halves": "up"}
 
 
 @dataclass(frozen=True)
 class Rules:
-    """The rules in force. `finish` is None on a course that is raced in laps."""
+    """The rules in force. `finish` is None in laps, and where the last checkpoint ends it."""
 
     contact: str = "touch"
     finish: str | None = "stop"
@@ -28,6 +32,8 @@ class Rules:
     max_acceleration: int = 1
     max_speed: int | None = None
     checkpoints: str = "ordered"
+    collect: str = "touch"
+    halves: str = "up"
 
     def allows_acceleration(self, ax: int, ay: int) -> bool:
         if self.acceleration == "square":
@@ -46,7 +52,7 @@ class Rules:
         return limits
 
     def to_data(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        return {name: value for name, value in asdict(self).items() if value != _UNSAID.get(name)}
 
     def __str__(self) -> str:
         return ", ".join(f"{name} = {value}" for name, value in self.to_data().items())
@@ -57,14 +63,14 @@ RULE_NAMES = tuple(field.name for field in fields(Rules))
 
 @dataclass(frozen=True)
 class Lap:
-    gate: tuple[Point, Point]
+    gate: tuple[Vertex, Vertex]
     count: int = 1
 
     def to_data(self) -> dict[str, Any]:
-        return {"gate": [list(end) for end in self.gate], "count": self.count}
+        return {"gate": [written(end) for end in self.gate], "count": self.count}
 
 
-def read_rules(value: Any, *, in_laps: bool) -> Rules:
+def read_rules(value: Any, *, has_finish: bool = True, in_laps: bool = False) -> Rules:
     entries = table(value.to_data() if isinstance(value, Rules) else value, RULE_NAMES)
     chosen: dict[str, Any] = {}
     for name, entry in entries.items():
@@ -75,15 +81,21 @@ def read_rules(value: Any, *, in_laps: bool) -> Rules:
                 chosen[name] = whole(entry, 1, MAX_ACCELERATION)
             elif entry is not None and str(entry).lower() != "none":
                 chosen[name] = whole(entry, 1, MAX_COORDINATE)
-    if in_laps and "finish" in chosen:
-        raise InputError("finish: a race in laps ends at its gate, and takes no finish rule")
-    return Rules(**chosen, finish=None) if in_laps else Rules(**chosen)
+    if chosen.get("halves", "up") != "up" and chosen.get("contact") != "rounded":
+        raise InputError("halves: says how contact = rounded rounds, so it needs that rule too")
+    if has_finish and not in_laps:
+        return Rules(**chosen)
+    if "finish" in chosen:
+        raise InputError(
+            "finish: a race that ends at its gate, or at its last checkpoint, takes no finish rule"
+        )
+    return Rules(**chosen, finish=None)
 
 
 def read_lap(value: Any) -> Lap:
     entries = table(value.to_data() if isinstance(value, Lap) else value, ("gate", "count"))
     with at("gate"):
-        ends = [read_point(end) for end in items(entries.get("gate", ()), 2)]
+        ends = [read_vertex(end) for end in items(entries.get("gate", ()), 2)]
         if len(ends) != 2 or ends[0] == ends[1]:
             raise InputError("expected two different points, [[x, y], [x, y]]")
     with at("count"):

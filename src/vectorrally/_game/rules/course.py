@@ -2,34 +2,46 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import lcm
+from numbers import Number
 from typing import Any, Self, TypeVar
 
 from vectorrally._errors import InputError
 from vectorrally._fields import at, format_version, items, one_line, table
+from vectorrally._game.geometry.exact import scale_of
 from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.geometry.shapes import MAX_SHAPES as MAX_SHAPES
 from vectorrally._game.geometry.shapes import (
     Cells,
+    Checkpoint,
     Disc,
+    Group,
     Polygon,
     Rectangle,
     Shape,
     Wall,
+    WholeRectangle,
+    members,
+    read_bounds,
+    read_checkpoint,
     read_point,
-    read_rectangle,
     read_shape,
 )
 from vectorrally._game.rules.choices import RULE_NAMES, Lap, Rules, read_lap, read_rules
+from vectorrally._game.rules.constraints import names_in, read_constraints, shown
+from vectorrally._game.rules.features import MAX_FEW_CHECKPOINTS, Feature
+from vectorrally._game.rules.provenance import Provenance
 
-FORMAT = 1
-MAX_SHAPES = 100_000
-MAX_CHECKPOINTS = 60
+FORMAT = 2  # the newest; a course that uses no `Feature` is written in format 1
+MAX_CHECKPOINTS = 1_000
 MAX_POINTS = 200_000  # in all the polygons and walls of one list
+SHAPE_KEYS = ("finish", "obstacles", "checkpoints")
 KEYS = (
     *("format", "name", "bounds", "start", "start_speed"),
-    *("finish", "obstacles", "checkpoints", "lap", "rules"),
+    *(*SHAPE_KEYS, "lap", "constraints", "rules"),
 )
 
 Derived = TypeVar("Derived")
@@ -40,17 +52,21 @@ class Course:
     """Takes the keys of a course file. `notes` says what a reader made of its file."""
 
     name: str
-    bounds: Rectangle
+    bounds: WholeRectangle
     start: tuple[Point, ...]
     start_speed: Point
     finish: tuple[Shape, ...]
     obstacles: tuple[Shape, ...]
-    checkpoints: tuple[Shape, ...]
+    checkpoints: tuple[Checkpoint, ...]
     lap: Lap | None
+    constraints: tuple[str, ...]
     rules: Rules
     notes: tuple[str, ...] = field(compare=False, repr=False)
+    _provenance: Provenance = field(compare=False, repr=False)
 
-    def __init__(self, *, notes: Sequence[str] = (), **keys: Any) -> None:
+    def __init__(
+        self, *, notes: Sequence[str] = (), _provenance: Provenance | None = None, **keys: Any
+    ) -> None:
         given = {key: value for key, value in table(keys, KEYS).items() if value is not None}
         for key in ("bounds", "start"):
             if key not in given:
@@ -58,19 +74,25 @@ class Course:
         readers: dict[str, tuple[Any, Any]] = {
             "format": (lambda version: format_version(version, FORMAT), FORMAT),
             "name": (one_line, "course"),
-            "bounds": (read_rectangle, None),
+            "bounds": (read_bounds, None),
             "start": (_read_starts, None),
             "start_speed": (read_point, (0, 0)),
             "lap": (lambda lap: None if lap is None else read_lap(lap), None),
-            "rules": (lambda rules: read_rules(rules, in_laps="lap" in given), {}),
         }
-        values: dict[str, Any] = {"notes": tuple(notes)}
+        values: dict[str, Any] = {"notes": tuple(notes), "_provenance": _provenance or Provenance()}
         for key, (read, default) in readers.items():
             with at(key):
                 values[key] = read(given.get(key, default))
         del values["format"]
-        for key in ("finish", "obstacles", "checkpoints"):
+        for key in SHAPE_KEYS:
             values[key] = _read_shapes(key, given.get(key, ()))
+        if values["lap"] and values["finish"]:
+            raise InputError("finish: a course has a finish or a lap, not both")
+        if not (values["lap"] or values["finish"] or values["checkpoints"]):
+            raise InputError("finish: is empty; give at least one shape, a lap, or checkpoints")
+        with at("rules"):
+            values["rules"] = read_rules(given.get("rules", {}), has_finish=bool(values["finish"]))
+        values["constraints"] = read_constraints(given.get("constraints", ()))
         vars(self).update(values)
         _check_shapes(self)
 
@@ -78,35 +100,78 @@ class Course:
         """A variant with other keys or rules: `replace(contact="enter", start=[1, 0])`.
 
         `finish` and `checkpoints` change the rule when given a word, and the shapes otherwise.
+        `constraints` replaces the course's own, and `constraint` adds to them.
         """
-        return type(self)(notes=self.notes, **with_changes(self.to_data(), changes))
+        keys = with_changes(self.to_data(), changes)
+        return type(self)(notes=self.notes, _provenance=self._provenance, **keys)
+
+    def with_constraints(self, *constraints: str) -> Self:
+        """A variant with these constraints beside its own: `with_constraints("speed <= 2")`."""
+        added = [text for text in read_constraints(constraints) if text not in self.constraints]
+        return self.replace(constraint=added) if added else self
 
     def to_data(self) -> dict[str, Any]:
         """The course in the course format, ready for JSON or TOML."""
         data: dict[str, Any] = {
-            "format": FORMAT,
+            "format": FORMAT if self.features else 1,
             "name": self.name,
             "bounds": self.bounds.to_data(),
             "start": [list(point) for point in self.start],
             "start_speed": list(self.start_speed),
         }
-        for key in ("finish", "obstacles", "checkpoints"):
+        for key in SHAPE_KEYS:
             data[key] = [shape.to_data() for shape in getattr(self, key)]
         if self.lap:
             data["lap"] = self.lap.to_data()
+        if self.constraints:
+            data["constraints"] = list(self.constraints)
         return {**data, "rules": self.rules.to_data()}
 
     @cached_property
     def hash(self) -> str:
-        """SHA-256 of everything but the name, rules included."""
-        content = {k: v for k, v in self.to_data().items() if k not in ("format", "name")}
-        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+        """SHA-256 of everything but the name, rules and constraints included."""
+        return hash_of(self, self.constraints)
+
+    @cached_property
+    def shapes(self) -> tuple[Shape, ...]:
+        """Every shape of the finish, the obstacles and the checkpoints."""
+        in_checkpoints = (shape for checkpoint in self.checkpoints for shape in members(checkpoint))
+        return (*self.finish, *self.obstacles, *in_checkpoints)
+
+    @property
+    def goal(self) -> tuple[Shape, ...]:
+        """Where the race can end: the finish, or anywhere if the last checkpoint ends it."""
+        return self.finish if self.finish or self.lap else (self.bounds,)
 
     @cached_property
     def on_grid(self) -> bool:
         """Whether every shape is a block of cells."""
-        shapes = (*self.finish, *self.obstacles, *self.checkpoints)
-        return bool(shapes) and all(isinstance(shape, Cells) for shape in shapes)
+        return bool(self.shapes) and all(isinstance(shape, Cells) for shape in self.shapes)
+
+    @cached_property
+    def scale(self) -> int:
+        """The least even factor that makes every coordinate whole."""
+        return lcm(2, self._denominator)
+
+    @cached_property
+    def features(self) -> frozenset[Feature]:
+        """The rules in use that not every engine or format takes."""
+        used = {
+            Feature.DECIMALS: self._denominator > 1,
+            Feature.HALVES: self.rules.halves != "up",
+            Feature.COLLECT_LAND: self.rules.collect == "land",
+            Feature.GROUPS: any(isinstance(checkpoint, Group) for checkpoint in self.checkpoints),
+            Feature.NO_FINISH: not self.finish and not self.lap,
+            Feature.MANY_CHECKPOINTS: len(self.checkpoints) > MAX_FEW_CHECKPOINTS,
+            Feature.CONSTRAINTS: bool(self.constraints),
+            Feature.TIME: "t" in names_in(self.constraints),
+        }
+        return frozenset(feature for feature, is_used in used.items() if is_used)
+
+    @cached_property
+    def _denominator(self) -> int:
+        gate = [Wall(self.lap.gate)] if self.lap else []
+        return scale_of(number for shape in (*self.shapes, *gate) for number in shape.numbers())
 
     def _derived(self, make: "Callable[[Course], Derived]") -> Derived:
         """`make(self)`, worked out once. A course never changes, so neither does the result."""
@@ -123,10 +188,34 @@ class Course:
         return {name: value for name, value in vars(self).items() if name != "_memo"}
 
 
+def hash_of(course: Course, constraints: Iterable[str]) -> str:
+    """The hash that the course would have with exactly these constraints, in any order."""
+    left_out = ("format", "name", "constraints")
+    content = {key: value for key, value in course.to_data().items() if key not in left_out}
+    if texts := sorted(constraints):
+        content["constraints"] = texts
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def is_hash_of(course: Course, stored_hash: str | None, constraints: Sequence[str]) -> bool:
+    """Whether a result with this hash and these constraints is for the course, its own aside.
+
+    Constraints that were given to `solve` beside a course are not in the result's hash.
+    """
+    return any(stored_hash == hash_of(course, texts) for texts in {(), tuple(constraints)})
+
+
+def rules_text(course: Course) -> str:
+    """The rules and the constraints, on one line."""
+    constraints = "; ".join(map(shown, course.constraints))
+    return f"{course.rules}; constraints: {constraints}" if constraints else str(course.rules)
+
+
 def with_changes(keys: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """A file's keys with some keys or rules overridden, before any of them is checked."""
     data = table(keys, KEYS)
-    changes = table(changes, dict.fromkeys((*KEYS, *RULE_NAMES)))
+    changes = table(changes, dict.fromkeys((*KEYS, *RULE_NAMES, "constraint")))
+    added = read_constraints(changes.pop("constraint", None) or ())
     ruled = {
         key: value
         for key, value in changes.items()
@@ -134,11 +223,13 @@ def with_changes(keys: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[st
     }
     with at("rules"):
         rules = table(data.get("rules") or {}, RULE_NAMES)
-        if changes.get("lap"):
+        if changes.get("lap") or changes.get("finish") in ([], ()):
             rules.pop("finish", None)
         replaced = changes.get("rules") or {}
         rules |= table(vars(replaced) if isinstance(replaced, Rules) else replaced, RULE_NAMES)
     data |= {key: value for key, value in changes.items() if key not in ruled}
+    if added:
+        data["constraints"] = [*read_constraints(data.get("constraints") or ()), *added]
     return {**data, "rules": rules | ruled}
 
 
@@ -151,30 +242,33 @@ def _read_starts(value: Any) -> tuple[Point, ...]:
     return tuple(dict.fromkeys(read_point(point) for point in points))
 
 
-def _read_shapes(key: str, value: Any) -> tuple[Shape, ...]:
+def _read_shapes(key: str, value: Any) -> tuple[Checkpoint, ...]:
+    are_checkpoints = key == "checkpoints"
     with at(key):
-        entries = items(value, MAX_CHECKPOINTS if key == "checkpoints" else MAX_SHAPES)
-        if entries and isinstance(entries[0], int):
+        entries = items(value, MAX_CHECKPOINTS if are_checkpoints else MAX_SHAPES)
+        if entries and isinstance(entries[0], Number):
             raise InputError("expected a list of shapes, such as [[x1, y1, x2, y2]]")
-    shapes, points = [], 0
+    read = read_checkpoint if are_checkpoints else read_shape
+    found, shapes, points = [], 0, 0
     for index, entry in enumerate(entries):
         with at(f"{key}[{index}]"):
-            shapes.append(shape := read_shape(entry))
-            points += len(shape.points) if isinstance(shape, Polygon | Wall) else 0
+            found.append(read(entry))
+            for shape in members(found[-1]):
+                shapes += 1
+                points += len(shape.points) if isinstance(shape, Polygon | Wall) else 0
             if points > MAX_POINTS:
                 raise InputError(f"polygons and walls have over {MAX_POINTS:,} points in all")
-    return tuple(shapes)
+            if shapes > MAX_SHAPES:
+                raise InputError(f"the groups have over {MAX_SHAPES:,} shapes in all")
+    return tuple(found)
 
 
 def _check_shapes(course: Course) -> None:
-    if course.lap and course.finish:
-        raise InputError("finish: a course has a finish or a lap, not both")
-    if not course.lap and not course.finish:
-        raise InputError("finish: is empty; give at least one shape, or a lap")
-    for key in ("finish", "obstacles", "checkpoints"):
-        for index, shape in enumerate(getattr(course, key)):
-            if cause := _conflict(key, shape, course.rules):
-                raise InputError(f"{key}[{index}]: {cause}")
+    for key in SHAPE_KEYS:
+        for index, entry in enumerate(getattr(course, key)):
+            for shape in members(entry):
+                if cause := _conflict(key, shape, course.rules):
+                    raise InputError(f"{key}[{index}]: {cause}")
 
 
 def _conflict(key: str, shape: Shape, rules: Rules) -> str | None:

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from vectorrally._game.geometry.conditions import AtSpeed, Landing
+from vectorrally._game.geometry.exact import on_lattice
 from vectorrally._game.geometry.moves import ANY_SPEED, FAR, Span
 from vectorrally._game.geometry.pieces import Circle, Convex, Piece, Raster, Seam
 from vectorrally._game.geometry.polygons import convex_parts
@@ -10,7 +11,9 @@ from vectorrally._game.geometry.shapes import (
     ARROWS,
     MAX_COORDINATE,
     Cells,
+    Checkpoint,
     Disc,
+    Group,
     Polygon,
     Rectangle,
     Shape,
@@ -23,7 +26,7 @@ def obstacle_pieces(course: Course) -> dict[Piece, Shape]:
     contact = course.rules.contact
     sources: dict[Piece, Shape] = {}
     for shape in (*course.obstacles, *filter(_arrow, course.finish)):
-        for piece in pieces_of(shape, contact):
+        for piece in pieces_of(shape, contact, course.rules.halves):
             obstacle = Landing(piece) if contact == "land" else piece
             sources[_with_arrow(obstacle, shape, along=False)] = shape
     return sources
@@ -31,9 +34,9 @@ def obstacle_pieces(course: Course) -> dict[Piece, Shape]:
 
 def finish_pieces(course: Course) -> list[Piece]:
     pieces: list[Piece] = []
-    for shape in course.finish:
+    for shape in course.goal:
         for piece in target_pieces(course, shape):
-            if course.rules.finish in ("stop", "land"):
+            if course.rules.finish in ("stop", "land", None):
                 piece = Landing(piece)
             if course.rules.finish == "stop":
                 piece = AtSpeed(piece, (0, 0), (0, 0))
@@ -41,9 +44,18 @@ def finish_pieces(course: Course) -> list[Piece]:
     return pieces
 
 
-def target_pieces(course: Course, shape: Shape) -> list[Piece]:
+def checkpoint_pieces(course: Course) -> list[list[Piece]]:
+    """For each checkpoint, the pieces of which a move must meet one to collect it."""
+    targets = [target_pieces(course, checkpoint) for checkpoint in course.checkpoints]
+    if course.rules.collect == "land":
+        return [[Landing(piece) for piece in pieces] for pieces in targets]
+    return targets
+
+
+def target_pieces(course: Course, shape: Checkpoint) -> list[Piece]:
     """A finish or a checkpoint, which is closed whatever the contact rule."""
-    return pieces_of(shape, "rounded" if course.rules.contact == "rounded" else "touch")
+    contact = "rounded" if course.rules.contact == "rounded" else "touch"
+    return pieces_of(shape, contact, course.rules.halves)
 
 
 def outside_pieces(course: Course) -> list[Piece]:
@@ -61,27 +73,43 @@ def outside_pieces(course: Course) -> list[Piece]:
     solid = course.on_grid and course.rules.contact != "land"
     contact = course.rules.contact if solid else "enter"
     kind = Cells if course.on_grid else Rectangle
-    return [piece for strip in strips for piece in pieces_of(kind(*strip), contact)]
+    return [
+        piece for strip in strips for piece in pieces_of(kind(*strip), contact, course.rules.halves)
+    ]
 
 
-def pieces_of(shape: Shape, contact: str) -> list[Piece]:
+def pieces_of(shape: Checkpoint, contact: str, halves: str = "up") -> list[Piece]:
     """Convex pieces, one of which a move meets exactly when it meets the shape by this rule."""
     closed = contact != "enter"
+    if isinstance(shape, Group):
+        return [piece for member in shape.shapes for piece in pieces_of(member, contact, halves)]
     if isinstance(shape, Cells):
         x1, y1, x2, y2 = shape.x1, shape.y1, shape.x2, shape.y2
         if contact == "rounded":
-            return [Raster(x1, y1, x2, y2)]
+            return [Raster(x1, y1, x2, y2, halves)]
         return [Convex.rectangle(2 * x1 - 1, 2 * y1 - 1, 2 * x2 + 1, 2 * y2 + 1, closed=closed)]
     if isinstance(shape, Rectangle):
-        return [Convex.rectangle(*(2 * n for n in shape.to_data()), closed=closed)]
+        (low, high), scale = on_lattice([(shape.x1, shape.y1), (shape.x2, shape.y2)], 2)
+        return [Convex.rectangle(*low, *high, scale, closed=closed)]
     if isinstance(shape, Disc):
         return [Circle(shape.x, shape.y, shape.radius, closed=closed)]
     if isinstance(shape, Polygon):
-        parts, seams = convex_parts(shape.points)
-        solids = [Convex([(2 * x, 2 * y) for x, y in part], closed=closed) for part in parts]
-        return [*solids] if closed else [*solids, *(Seam(a, b) for a, b in seams)]
-    points = [(2 * x, 2 * y) for x, y in shape.points]
-    return [Convex(ends) for ends in pairwise(points)] or [Convex(points)]
+        return _polygon_pieces(shape, closed=closed)
+    points, scale = on_lattice(shape.points, 2)
+    return [Convex(ends, scale) for ends in pairwise(points)] or [Convex(points, scale)]
+
+
+def _polygon_pieces(polygon: Polygon, *, closed: bool) -> list[Piece]:
+    points, scale = on_lattice(polygon.points)
+    parts, seams = convex_parts(tuple(points))
+    times = 2 if scale % 2 else 1  # a convex piece has an even scale
+    pieces: list[Piece] = [
+        Convex([(times * x, times * y) for x, y in part], times * scale, closed=closed)
+        for part in parts
+    ]
+    if not closed:
+        pieces += [Seam(a, b, scale) for a, b in seams]
+    return pieces
 
 
 def _arrow(shape: Shape) -> str | None:

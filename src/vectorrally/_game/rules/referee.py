@@ -1,6 +1,7 @@
 """The rules of a move, stated once and with no solver. Every engine answers to them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from vectorrally._errors import InputError
@@ -24,6 +25,7 @@ class Referee:
     """A course compiled into convex pieces. `Referee.of(course)` does that once for a course.
 
     `region` says how a union of pieces is tested: on one move, an array of them, or terms.
+    Constraints see the acceleration and the time too, so `constraints.allows` judges them apart.
     """
 
     def __init__(self, course: Course, region: RegionKind = Region) -> None:
@@ -32,7 +34,7 @@ class Referee:
         self.sources = course._derived(layout.obstacle_pieces)
         self.obstacles = region(list(self.sources))
         self.finish = region(course._derived(layout.finish_pieces))
-        self.checkpoints = [region(layout.target_pieces(course, s)) for s in course.checkpoints]
+        self.checkpoints = [region(pieces) for pieces in course._derived(layout.checkpoint_pieces)]
         self.all_collected = (1 << len(course.checkpoints)) - 1
         self.forward, self.backward = (
             region([Gate(*course.lap.gate, forward=way)] if course.lap else [])
@@ -68,12 +70,26 @@ class Referee:
 
     def collect(self, collected: Whole, move: Move) -> Whole:
         """The checkpoints that are collected after the move, given those before it, as bits."""
-        due: Truth = True
-        for index, checkpoint in enumerate(self.checkpoints):
-            collected = collected | pick(due & checkpoint.meets(move), 1 << index, 0)
-            if self.rules.checkpoints == "ordered":
-                due = (collected >> index) & 1 == 1
+        for index in self._checkpoints_near(move):
+            is_due: Truth = True
+            if index and self.rules.checkpoints == "ordered":
+                is_due = (collected >> (index - 1)) & 1 == 1
+            collected = collected | pick(
+                is_due & self.checkpoints[index].meets(move), 1 << index, 0
+            )
         return collected
+
+    def _checkpoints_near(self, move: Move) -> Iterable[int]:
+        """In order, the checkpoints that the move may meet. One move skips most of a long tour."""
+        if len(self.checkpoints) < 8 or not isinstance(move.x, int):
+            return range(len(self.checkpoints))
+        everything, numbers = self._all_checkpoints
+        return sorted({numbers[piece] for piece in everything.candidates(move)})
+
+    @cached_property
+    def _all_checkpoints(self) -> tuple[Region, dict[Piece, int]]:
+        numbers = {piece: n for n, region in enumerate(self.checkpoints) for piece in region.pieces}
+        return Region(list(numbers)), numbers
 
     def begin(self, start: Point) -> tuple[Progress, bool]:
         """The progress made by standing on a start, and whether that already wins."""

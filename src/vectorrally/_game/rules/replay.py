@@ -7,6 +7,7 @@ from itertools import pairwise
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.shapes import Cells
+from vectorrally._game.rules.constraints import allows, shown
 from vectorrally._game.rules.referee import Referee
 
 Path = tuple[Point, ...]
@@ -19,6 +20,7 @@ class Replay:
     moves: int | None = None
     fault: str | None = None
     illegal_move: int | None = None  # counted from 1
+    breaks_constraint: bool = False  # that move is refused by a constraint
 
 
 def replay(referee: Referee, path: Sequence[Point]) -> Replay:
@@ -32,18 +34,20 @@ def replay(referee: Referee, path: Sequence[Point]) -> Replay:
     vx, vy = course.start_speed
     fault: str | None
     for number, (start, end) in enumerate(pairwise(path), start=1):
-        move = Move.between(start, end)
+        move, broken = Move.between(start, end), None
         if not rules.allows_acceleration(move.vx - vx, move.vy - vy):
             fault = f"needs the acceleration {move.vx - vx, move.vy - vy}, which is not allowed"
         elif rules.max_speed and max(abs(move.vx), abs(move.vy)) > rules.max_speed:
             fault = f"has the speed {move.vx, move.vy}, above the cap of {rules.max_speed}"
+        elif broken := _broken(course.constraints, move, (move.vx - vx, move.vy - vy), number):
+            fault = f"breaks the constraint {shown(broken)}"
         elif referee.wins(progress, move):
             return Replay(moves=number)
         else:
             progress, legal = referee.advance(progress, move)
             fault = None if legal else _crash(referee, move)
         if fault:
-            return Replay(fault=f"move {number}, {start} to {end}, {fault}", illegal_move=number)
+            return Replay(None, f"move {number}, {start} to {end}, {fault}", number, bool(broken))
         vx, vy = move.vx, move.vy
 
     missing = [n for n in range(len(course.checkpoints)) if not progress.collected >> n & 1]
@@ -57,6 +61,10 @@ def fault_of(referee: Referee, path: Sequence[Point]) -> str | None:
     if judged.moves is not None and judged.moves < len(path) - 1:
         return f"the race is over after {judged.moves} moves, but the path has {len(path) - 1}"
     return judged.fault
+
+
+def _broken(constraints: Sequence[str], move: Move, acceleration: Point, t: int) -> str | None:
+    return next((text for text in constraints if not allows([text], move, *acceleration, t)), None)
 
 
 def _crash(referee: Referee, move: Move) -> str:
