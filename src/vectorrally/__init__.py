@@ -11,6 +11,7 @@ from vectorrally._errors import InputError, InternalError
 from vectorrally._version import __version__
 
 if TYPE_CHECKING:
+    from vectorrally._core.snapshot import Snapshot
     from vectorrally._game.public import Course, load
     from vectorrally._lab.encode import encode
     from vectorrally._proofs.check.verify import Verdict, verify
@@ -26,6 +27,7 @@ __all__ = [
     "InputError",
     "InternalError",
     "Result",
+    "Snapshot",
     "Verdict",
     "__version__",
     "check",
@@ -38,6 +40,7 @@ __all__ = [
 
 # Each module is imported on first use, so that no command loads the code of another.
 _HOMES = {
+    "_core.snapshot": ("Snapshot",),
     "_game.public": ("Course", "load"),
     "_lab.encode": ("encode",),
     "_proofs.check.verify": ("Verdict", "verify"),

@@ -3,10 +3,15 @@
 A failure has a cause, for programs, and a message, for people. No code reads a message's wording.
 """
 
+import errno
 from enum import Enum, auto
 from typing import NamedTuple
 
 from vectorrally._errors import InternalError
+
+# Errors of the system that say something has run out, or cannot be written. They are no bug.
+SHORTAGES = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS}
+SHORTAGES |= {errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE}
 
 
 class Cause(Enum):

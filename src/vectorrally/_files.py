@@ -1,5 +1,6 @@
 """Reading users' files within the stated limits, and writing theirs."""
 
+import errno
 import json
 import os
 import tomllib
@@ -76,7 +77,26 @@ def picture_format(file: Path) -> str:
 
 
 def write_bytes(file: Path, content: bytes) -> None:
+    """All or nothing: a write that fails, or is interrupted, leaves the old file as it was."""
     try:
-        file.write_bytes(content)
+        if file.exists() and not file.is_file():  # a pipe or a device must not be replaced
+            file.write_bytes(content)
+        else:
+            _replace(Path(os.path.realpath(file)), content)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise InputError(f"{file}: cannot be written: {error.strerror}") from None
+
+
+def _replace(target: Path, content: bytes) -> None:
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    draft = target.with_name(f".vectorrally-{os.urandom(8).hex()}")
+    try:
+        draft.write_bytes(content)
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

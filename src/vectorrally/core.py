@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from vectorrally._core import evaluation
 from vectorrally._core.refinement import State
+from vectorrally._core.snapshot import OnProgress
 from vectorrally._core.system import Term, TransitionSystem, fresh_symbols
 from vectorrally._errors import InputError
 from vectorrally._process.limits import Limits
@@ -38,6 +39,7 @@ def check(
     fresh: bool = False,
     solver_options: Mapping[str, object] | None = None,
     solver_cmd: str | None = None,
+    progress: OnProgress | None = None,
 ) -> Result:
     """A shortest run to a state that meets every `goal`, or the proof that there is none.
 
@@ -49,13 +51,14 @@ def check(
     problem = evaluation.problem_of(system, goal, list(guesses))
     outcome, verdict = decide(
         lambda: problem,
-        Limits(timeout, max_steps, memory_limit),
+        Limits(timeout, max_steps, memory_limit, steps_option="max_steps"),
         solver=solver,
         strategy=strategy,
         seed=seed,
         fresh=fresh,
         solver_options=solver_options,
         solver_cmd=solver_cmd,
+        progress=progress,
     )
     run = outcome.run
     states, inputs = run.witness if run else ((), ())

@@ -9,7 +9,8 @@ import sys
 import pytest
 
 from support.cli import COMMAND, run
-from vectorrally._cli.main import COMMANDS, build, main
+from vectorrally._cli.app import COMMANDS, build
+from vectorrally._cli.main import main
 
 
 def test_what_a_person_reads():

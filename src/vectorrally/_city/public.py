@@ -8,6 +8,7 @@ from vectorrally._city import drawing, model
 from vectorrally._errors import InputError
 from vectorrally._fields import at, table
 from vectorrally._files import parse_document, read_text
+from vectorrally._results.display import block, image
 
 _FOLDER = Path(__file__).with_name("examples")
 EXAMPLES = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
@@ -18,6 +19,10 @@ class City(model.City):
 
     def _repr_svg_(self) -> str:
         return drawing.svg(self)
+
+    def _repr_html_(self) -> str:
+        """An untrusted notebook drops SVG outputs, but keeps an image within HTML."""
+        return block(image(self._repr_svg_(), self.name))
 
 
 def load(path_or_name: str | os.PathLike[str], **changes: Any) -> City:

@@ -1,12 +1,12 @@
 """From a city and a query to a result."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from vectorrally._city.model import QUERIES, City
 from vectorrally._city.result import Result
 from vectorrally._city.simulator import Walk
-from vectorrally._core.outcome import Outcome
+from vectorrally._core.snapshot import OnProgress
 from vectorrally._errors import InputError
 from vectorrally._fields import choice
 from vectorrally._process.limits import Limits
@@ -30,7 +30,7 @@ def solve(
     survey: bool = True,
     solver_options: Mapping[str, object] | None = None,
     solver_cmd: str | None = None,
-    _watch: Callable[[Outcome[Walk]], None] | None = None,
+    progress: OnProgress | None = None,
 ) -> Result:
     """The fewest streets after which the query's event happens, or the proof that it never does.
 
@@ -58,7 +58,7 @@ def solve(
         fresh=fresh,
         solver_options=solver_options,
         solver_cmd=solver_cmd,
-        watch=_watch,
+        progress=progress,
     )
     route, trace = outcome.run.witness if outcome.run else (None, None)
     return Result(

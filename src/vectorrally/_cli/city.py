@@ -29,7 +29,9 @@ def command(
     fresh: options.Fresh = False,
     survey: Annotated[bool, Option(help="Give the solver shortest-path hints to check.")] = True,
     solver_option: options.SolverOption = None,
-    solver_cmd: options.SolverCmd = None,
+    solver_cmd: Annotated[
+        str | None, Option(metavar="'NAME=PROGRAM {file}'", help="Use your own SMT-LIB 2 program.")
+    ] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw to SVG or PNG.")] = None,
     json: options.Json = False,
 ) -> None:
@@ -41,7 +43,7 @@ def command(
     """
     if plot:
         picture_format(plot)
-    with live_progress() as watch:
+    with live_progress() as progress:
         result = solve(
             load(city),
             query,
@@ -55,7 +57,7 @@ def command(
             survey=survey,
             solver_options=options.pairs("--solver-option", solver_option),
             solver_cmd=solver_cmd,
-            _watch=watch,
+            progress=progress,
         )
     print(result.to_json() if json else result)
     if not json and result.route and result.trace:

@@ -1,7 +1,6 @@
 """`vectorrally export`."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from typer import Option
@@ -10,6 +9,7 @@ from vectorrally._cli import options
 from vectorrally._cli.printing import print_notes
 from vectorrally._errors import InputError
 from vectorrally._export import formula_text
+from vectorrally._files import write_bytes
 from vectorrally._game.rules.course import Course
 
 _SUFFIXES = {".smt2": "smt2", ".cnf": "dimacs", ".dimacs": "dimacs"}
@@ -28,7 +28,10 @@ def command(
     ] = None,
     encoding: Annotated[
         str | None,
-        Option(metavar="NAME", help="smt2: split, bits or paper. dimacs: bits or order."),
+        Option(
+            metavar="NAME",
+            help="smt2: split, bits, paper. dimacs: bits, order. FILE.py:Class.",
+        ),
     ] = None,
 ) -> None:
     """Write one complete formula, satisfiable exactly when K moves or fewer suffice.
@@ -43,19 +46,4 @@ def command(
     if output is None or str(output) == "-":
         print(text, end="")
         return
-    try:
-        _write(output, text.encode())
-    except OSError as error:
-        raise InputError(f"{output}: cannot be written: {error.strerror}") from None
-
-
-def _write(path: Path, content: bytes) -> None:
-    """All or nothing, since half a formula may be satisfiable where the whole is not."""
-    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-        path.write_bytes(content)
-        return
-    target = path.resolve()
-    with TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
-        draft = Path(folder, "formula")
-        draft.write_bytes(content)
-        draft.replace(target)
+    write_bytes(output, text.encode())

@@ -1,88 +1,66 @@
-"""The `vectorrally` command, and the exit codes that all its subcommands share."""
+"""The `vectorrally` command: its process, and the exit codes that all its subcommands share."""
 
 import atexit
 import gc
 import os
+import signal
 import sys
 import traceback
-from importlib import import_module
+from contextlib import suppress
+from contextvars import copy_context
 from io import TextIOWrapper
-from typing import Annotated
-
-import typer
+from typing import NoReturn
 
 from vectorrally._errors import InputError
-from vectorrally._version import __version__
+from vectorrally._failures import SHORTAGES, GaveUpError
 
-# Each is the function `command` in the module of its name.
-COMMANDS = (
-    *("solve", "check", "count", "convert", "verify", "export"),
-    *("bench", "report", "city", "solvers", "courses", "notebooks"),
-)
-BAD_INPUT, INTERRUPTED, INTERNAL_FAULT, BROKEN_PIPE = 2, 3, 4, 141
+BAD_INPUT, LIMIT_REACHED, INTERNAL_FAULT, BROKEN_PIPE = 2, 3, 4, 141
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts faster, and needs no more
-    gc.set_threshold(50_000)  # imports make many objects, and almost no garbage
-    atexit.register(gc.freeze)  # nor is any worth collecting on the way out
-    if isinstance(sys.stdout, TextIOWrapper):  # a name may hold what the terminal cannot show
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        _run()
+        _prepare()
+        from vectorrally._cli.app import run  # here, so that Ctrl-C during the imports is caught
+
+        copy_context().run(run)  # the clock that a command starts ends with it
     except BrokenPipeError:
         os._exit(BROKEN_PIPE)  # a normal exit would try to flush again, and complain
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        _leave(BAD_INPUT, f"error: {error}")
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
-    except Exception:
-        traceback.print_exc()
-        print("error: this is an internal fault in vectorrally, not an answer", file=sys.stderr)
-        sys.exit(INTERNAL_FAULT)
+        _leave(LIMIT_REACHED, "interrupted, with no answer")
+    except GaveUpError as error:
+        _leave(LIMIT_REACHED, f"no answer: {error}")
+    except MemoryError:
+        _leave(LIMIT_REACHED, "no answer: out of memory")
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in SHORTAGES:
+            _leave(BAD_INPUT, f"error: {error.filename or 'cannot go on'}: {error.strerror}")
+        fault = "error: this is an internal fault in vectorrally, not an answer"
+        _leave(INTERNAL_FAULT, traceback.format_exc() + fault)
 
 
-def _run() -> None:
-    try:
-        build(sys.argv[1:2])(prog_name="vectorrally")
-    except SystemExit as leaving:
-        if isinstance(leaving.__context__, BrokenPipeError):
-            raise leaving.__context__ from None  # typer exits 1, which would read as `unreachable`
-        sys.stdout.flush()
-        raise
+def _prepare() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts faster, and needs no more
+    gc.set_threshold(50_000)  # imports make many objects, and almost no garbage
+    atexit.register(gc.freeze)  # nor is any worth collecting on the way out
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # were it ignored, exit codes would be lost
+    for request in (signal.SIGTERM, signal.SIGHUP):  # end as on Ctrl-C, leaving nothing behind
+        if signal.getsignal(request) == signal.SIG_DFL:
+            signal.signal(request, signal.default_int_handler)
+    if not sys.stdout:
+        raise InputError("standard output is closed")
+    if isinstance(sys.stdout, TextIOWrapper):  # a name may hold what the terminal cannot show
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def build(wanted: list[str]) -> typer.Typer:
-    """The application. If `wanted` names a command, the others are not even imported."""
-    app = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback()(_root)
-    for name in [name for name in wanted if name in COMMANDS] or COMMANDS:
-        app.command(name)(import_module(f"vectorrally._cli.{name}").command)
-    return app
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"vectorrally {__version__}")
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_print_version, is_eager=True, help="Print the version."
-        ),
-    ] = False,
-) -> None:
-    """Find the shortest path of a VectorRally (Racetrack) course, and prove it.
-
-    Example: vectorrally solve paper --plot paper.png
-    """
+def _leave(code: int, message: str) -> NoReturn:
+    """Even where the output is full, the exit code is this one."""
+    with suppress(OSError):
+        print(message, file=sys.stderr)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(code)

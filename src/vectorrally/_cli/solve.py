@@ -23,7 +23,8 @@ def command(
         str, Option(metavar="NAME", help="auto, z3, cadical, search, ...; see `solvers`.")
     ] = "auto",
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="paper, split, cuts, bits or order.")
+        str | None,
+        Option(metavar="NAME", help="paper, split, cuts, bits, order, FILE.py:Class."),
     ] = None,
     constraint: Annotated[
         list[str] | None, Option(metavar="TEXT", help="Require of every move, as 'speed <= 2'.")
@@ -54,7 +55,7 @@ def command(
     Example: vectorrally solve paper --finish land --plot paper.svg
     """
     print_notes(course)
-    with live_progress() as watch:
+    with live_progress() as progress:
         result = solve(
             course,
             solver=solver,
@@ -72,7 +73,7 @@ def command(
             solver_cmd=solver_cmd,
             resume=resume,
             certificate=certificate,
-            _watch=watch,
+            progress=progress,
         )
     if json:
         print(result.to_json())

@@ -67,12 +67,17 @@ class Blaster:
         circuit = Circuit(self.done(1))
         words = {term: self.word(name, 0) for name, term in self.symbols.items()}
         words |= {self.system.next(t): self.word(n, 1) for n, t in self.system.states.items()}
-        for term in subterms(conditions):
-            if not term.is_symbol():
-                words[term] = _blast(circuit, term, [words[part] for part in term.args()])
+        blast(circuit, conditions, words)
         for condition in conditions:
             circuit.require(*unless, *words[condition])
         return circuit
+
+
+def blast(circuit: Circuit, terms: Sequence[Term], words: dict[Term, Word]) -> None:
+    """Adds the word of every subterm to `words`, which must hold those of the symbols."""
+    for term in subterms(terms):
+        if not term.is_symbol():
+            words[term] = _blast(circuit, term, [words[part] for part in term.args()])
 
 
 def _blast(circuit: Circuit, term: Term, parts: list[Word]) -> Word:

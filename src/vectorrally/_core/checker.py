@@ -55,6 +55,7 @@ class Effort:
     cuts: int = 0
     rounds: int = 0
     states: int = 0
+    repairs: int = 0  # rounds that corrected what an encoding claims to state
 
     @contextmanager
     def timing(self, field: str) -> Iterator[None]:

@@ -37,6 +37,7 @@ class TransitionSystem:
         self.states: dict[str, Term] = {}
         self.inputs: dict[str, Term] = {}
         self.successors: dict[Term, Term] = {}
+        self.views: dict[str, Term] = {}  # named terms over the state, of which cuts may speak
         self.initial: list[Term] = []
         self.transition: list[Term] = []
         self.goal: list[Term] = []

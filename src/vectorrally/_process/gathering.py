@@ -16,15 +16,19 @@ def gather(
     work: Callable[[Callable[[Message], None]], None],
     limits: Limits,
     watch: Callable[[Message], None] | None = None,
+    tick: Callable[[], None] | None = None,
 ) -> tuple[list[Message], Failure | None]:
     """What `work(send)` sent, and why it was cut short if it was.
 
-    `watch` sees each message as it comes. An interrupt stops the work, and is passed on.
+    `watch` sees each message as it comes, and `tick` is called several times a second. An
+    interrupt stops the work, and is passed on.
     """
     sent: list[Message] = []
     with Supervisor(limits) as supervisor:
         supervisor.running["work"] = Worker(work)
         while not (timeout := supervisor.timeout()):
+            if tick:
+                tick()
             for _, message in supervisor.listen():
                 if isinstance(message, Ended):
                     return sent, message.failure

@@ -44,7 +44,7 @@ def measure(
 ) -> Measured:
     """Run to the end or to a limit. No process outlives the call, or the caller."""
     limit: Reached | None = None
-    with Supervisor(Limits(timeout)) as supervisor:
+    with Supervisor(Limits(timeout), weighing=False) as supervisor:
         program = supervisor.running["program"] = Program(command)
         pause = 0.001  # short at first, so that a quick program is weighed too
         while not limit and not list(supervisor.listen(pause)):

@@ -106,11 +106,12 @@ class _Race(Generic[Witness]):
         self.next_launch = monotonic()
 
     def goes_on(self) -> bool:
-        outcome, most = self.outcome, self.supervisor.limits.max_steps
+        outcome, limits = self.outcome, self.supervisor.limits
         if outcome.settled:
             return False
-        if most is not None and outcome.lower_bound > most:
-            outcome.limit = Failure(Cause.STEP_LIMIT, f"max-moves of {most} reached")
+        if limits.max_steps is not None and outcome.lower_bound > limits.max_steps:
+            reached = f"{limits.steps_option} of {limits.max_steps} reached"
+            outcome.limit = Failure(Cause.STEP_LIMIT, reached)
         elif timeout := self.supervisor.timeout():
             outcome.limit = timeout
         return outcome.limit is None and (bool(self.supervisor.running) or self._next_is_due())

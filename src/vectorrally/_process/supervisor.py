@@ -13,18 +13,26 @@ from typing import Any, Self
 from vectorrally._failures import Cause, Failure
 from vectorrally._process.child import Child, Ended
 from vectorrally._process.limits import Limits
+from vectorrally._process.memory import spare_megabytes
 
 TICK = 0.05  # seconds between looks at the clock and at memory
+_FASTEST_GROWTH = 4 * 2**30  # bytes a second; with much room left, weighing can wait
+_UNWEIGHED = 0.3  # seconds; with no limit, so short a run need not load psutil
 
 
 class Supervisor:
-    """Watches named children. On leaving its `with` block, none is left."""
+    """Watches named children. On leaving its `with` block, none is left.
 
-    def __init__(self, limits: Limits) -> None:
+    `weighing` is off where the caller, or a supervisor further up, looks after memory.
+    """
+
+    def __init__(self, limits: Limits, *, weighing: bool = True) -> None:
         self.limits = limits
         self.running: dict[str, Child] = {}
         self.deadline = (limits.began or monotonic()) + (limits.timeout or inf)
-        self._next_weighing = monotonic()
+        self._next_weighing = monotonic() + (0 if limits.memory else _UNWEIGHED)
+        if not weighing:
+            self._next_weighing = inf
 
     def __enter__(self) -> Self:
         return self
@@ -52,12 +60,22 @@ class Supervisor:
                 if isinstance(message, Ended):
                     self.running.pop(name).stop()
                 yield name, message
-        if self.limits.memory and monotonic() >= self._next_weighing:
-            yield from self._stop_the_overweight(self.limits.memory)
-            self._next_weighing = monotonic() + TICK
+        if monotonic() >= self._next_weighing and self.running:
+            yield from self._stop_the_overweight()
 
-    def _stop_the_overweight(self, megabytes: int) -> Iterator[tuple[str, Ended]]:
-        for name, child in list(self.running.items()):
-            if child.weigh() > megabytes * 2**20:
-                self.running.pop(name).stop()
-                yield name, Ended(Failure(Cause.MEMORY, f"memory limit of {megabytes} MB reached"))
+    def _stop_the_overweight(self) -> Iterator[tuple[str, Ended]]:
+        """Without a limit from the user, the children share what the machine can spare."""
+        weights = {name: child.weigh() for name, child in self.running.items()}
+        heaviest, total = max(weights, key=weights.__getitem__), sum(weights.values())
+        if megabytes := self.limits.memory:
+            room = megabytes * 2**20 - weights[heaviest]
+            message = f"memory limit of {megabytes} MB reached"
+        else:
+            megabytes = spare_megabytes(total)
+            room = megabytes * 2**20 - total
+            message = f"the machine can spare only {megabytes:,} MB"
+        self._next_weighing = monotonic() + min(max(room / _FASTEST_GROWTH, TICK), 1)
+        if room < 0:
+            self._next_weighing = monotonic()
+            self.running.pop(heaviest).stop()
+            yield heaviest, Ended(Failure(Cause.MEMORY, message))

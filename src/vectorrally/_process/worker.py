@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
 from vectorrally._errors import InputError, InternalError
-from vectorrally._failures import OUT_OF_MEMORY, Cause, Failure, GaveUpError
+from vectorrally._failures import OUT_OF_MEMORY, SHORTAGES, Cause, Failure, GaveUpError
 from vectorrally._process.child import Child, Ended, Group, ending
 
 Send = Callable[[Any], None]
@@ -55,7 +55,7 @@ def _serve(work: Callable[[Send], None], writing: int, group: Group) -> NoReturn
         os.setpgid(0, group.id)
         os.close(group.lifeline)
         signal.set_wakeup_fd(-1)
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGCHLD):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGCHLD):
             signal.signal(number, signal.SIG_DFL)
         # A talkative solver must not spoil the JSON on standard output.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
@@ -74,6 +74,8 @@ def _last_message(work: Callable[[Send], None], send: Send) -> Ended | Exception
         return Ended(OUT_OF_MEMORY)
     except InputError as error:
         return error
-    except Exception:
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in SHORTAGES:
+            return Ended(Failure(Cause.GAVE_UP, str(error.strerror)))
         return InternalError(traceback.format_exc())
     return Ended()

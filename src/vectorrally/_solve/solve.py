@@ -9,9 +9,12 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from vectorrally._backends.backend import option_texts
-from vectorrally._core.driver import STRATEGIES
+from vectorrally._core.checker import Effort, Refuted
+from vectorrally._core.driver import STRATEGIES, Report
 from vectorrally._core.outcome import Outcome
+from vectorrally._core.snapshot import OnProgress, watching
 from vectorrally._engines.choice import AUTO, Choice
+from vectorrally._engines.flat_out import flat_out
 from vectorrally._errors import InputError
 from vectorrally._failures import WrongAnswerError
 from vectorrally._fields import at, choice, whole
@@ -51,6 +54,7 @@ def solve(
     solver_cmd: str | None = None,
     resume: Resumable | None = None,
     certificate: str | PathLike[str] | None = None,
+    progress: OnProgress | None = None,
     _watch: Watch[Path] | None = None,
 ) -> Result:
     """The fewest moves for a course, with a path, or the proof that there is none.
@@ -60,7 +64,7 @@ def solve(
 
     `constraints` must hold of every move, as in "speed <= 2 or not touches(4, 7, 8, 10)".
     `encoding` may be your own subclass of `vectorrally.lab.Encoding`; built-in engines then prove
-    the lower bound.
+    the lower bound. `progress` is called with a `Snapshot` several times a second.
     """
     began = monotonic()
     if not isinstance(course, Course):
@@ -86,6 +90,7 @@ def solve(
 
         check_destination(FilePath(certificate))
 
+    _watch = _watch or watching(progress)
     try:
         if chosen.is_own:
             warnings += run_own(course, chosen, limits, outcome, _watch)
@@ -95,6 +100,8 @@ def solve(
         if outcome.run and outcome.bound_by == RESUMED and outcome.run.steps < outcome.lower_bound:
             raise InputError(f"the resumed bound is false: {outcome.run.steps} moves do") from None
         raise
+    if lemmas and not chosen.is_own:  # a solver that works unaided is judged by its own bound
+        _at_least_flat_out(referee, outcome)
     path = outcome.run.witness if outcome.run else None
     if path and (fault := fault_of(referee, path) or breach(texts, course, path)):
         raise WrongAnswerError(f"the path from {outcome.run_by} fails its replay: {fault}")
@@ -110,3 +117,9 @@ def solve(
     result = result_of(course, chosen, outcome, monotonic() - began, warnings)
     relied_on = trusted if outcome.bound_by == RESUMED else None
     return replace(result, trusted_bound=relied_on, certificate=written)
+
+
+def _at_least_flat_out(referee: Referee, outcome: Outcome[Path]) -> None:
+    """However early a limit came, the result has this bound."""
+    if not outcome.settled and (least := flat_out(referee)) > outcome.lower_bound:
+        outcome.record("flat-out", Report(least - 1, Refuted(least), 0.0, Effort()))

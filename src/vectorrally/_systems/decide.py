@@ -10,6 +10,7 @@ from vectorrally._backends.table import find_backend
 from vectorrally._core.checker import Checker, Effort, Witness
 from vectorrally._core.driver import STRATEGIES, Report
 from vectorrally._core.outcome import Outcome, Status
+from vectorrally._core.snapshot import OnProgress, watching
 from vectorrally._errors import InputError
 from vectorrally._fields import at, choice, whole
 from vectorrally._process.limits import Limits
@@ -44,7 +45,7 @@ def decide(
     fresh: bool,
     solver_options: Mapping[str, object] | None,
     solver_cmd: str | None,
-    watch: Callable[[Outcome[Witness]], None] | None = None,
+    progress: OnProgress | None = None,
 ) -> tuple[Outcome[Witness], dict[str, Any]]:
     """The outcome, and the fields of its `SystemResult`. Building counts towards the limits."""
     began = monotonic()
@@ -68,7 +69,7 @@ def decide(
         return prover(problem, new_solver, fresh=fresh, last_bound=most)
 
     engine = Entrant(name, driving(make, strategy, limits.max_steps))
-    outcome = race([engine], limits.since(began), watch=watch)
+    outcome = race([engine], limits.since(began), watch=watching(progress))
     return outcome, {
         "status": outcome.status,
         "lower_bound": None if outcome.status == "unreachable" else outcome.lower_bound,
