@@ -9,8 +9,8 @@ import pytest
 from support.courses import any_course, first_valid, mixed_course
 from support.reference import Game, Shape
 from vectorrally import Course, load
-from vectorrally._engines.explicit.arrays import ArrayReferee
 from vectorrally._game.geometry.moves import Move
+from vectorrally._game.rules.arrays import ArrayReferee
 from vectorrally._game.rules.layout import pieces_of
 from vectorrally._game.rules.referee import Progress, Referee
 from vectorrally._game.rules.replay import replay

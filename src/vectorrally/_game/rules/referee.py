@@ -74,9 +74,8 @@ class Referee:
             is_due: Truth = True
             if index and self.rules.checkpoints == "ordered":
                 is_due = (collected >> (index - 1)) & 1 == 1
-            collected = collected | pick(
-                is_due & self.checkpoints[index].meets(move), 1 << index, 0
-            )
+            is_met = is_due & self.checkpoints[index].meets(move)
+            collected = pick(is_met, collected | (1 << index), collected)
         return collected
 
     def _checkpoints_near(self, move: Move) -> Iterable[int]:
