@@ -51,4 +51,4 @@ def scaled(number: Exact, scale: int) -> int:
 def on_lattice(points: Sequence[Vertex], multiple_of: int = 1) -> tuple[list[tuple[int, int]], int]:
     """The points as integers in units of 1/scale, and that scale."""
     scale = scale_of((number for point in points for number in point), multiple_of)
-    return [(scaled(x, scale), scaled(y, scale)) for x, y in points], scale
+    return [(int(x * scale), int(y * scale)) for x, y in points], scale

@@ -66,13 +66,16 @@ class Convex(Piece):
 
     def __init__(self, vertices: Sequence[Point], scale: int = 2, *, closed: bool = True) -> None:
         self.vertices, self.scale, self.closed = list(dict.fromkeys(vertices)), scale, closed
-        self.extent = _extent(vertices, scale)
-        normals = [(1, 0), (-1, 0), (0, 1), (0, -1)]
+        xs, ys = zip(*vertices, strict=True)
+        left, low, right, high = min(xs), min(ys), max(xs), max(ys)
+        self.extent = _extent(left, low, right, high, scale)
+        sides = [(scale, 0, right), (-scale, 0, -left), (0, scale, high), (0, -scale, -low)]
         for (x1, y1), (x2, y2) in edges(self.vertices):
             if x1 != x2 and y1 != y2:
                 common = gcd(x2 - x1, y2 - y1)
-                normals.append(((y2 - y1) // common, (x1 - x2) // common))
-        self.sides = [(scale * a, scale * b, self._reach(a, b)) for a, b in dict.fromkeys(normals)]
+                a, b = (y2 - y1) // common, (x1 - x2) // common
+                sides.append((scale * a, scale * b, a * x1 + b * y1))
+        self.sides = list(dict.fromkeys(sides))
 
     @classmethod
     def through(cls, points: Sequence[Vertex], *, closed: bool = True) -> "Convex":
@@ -139,7 +142,7 @@ class Circle(Piece):
         scale = self.scale
         self.scaled = x, y, radius = scaled(x, scale), scaled(y, scale), scaled(radius, scale)
         x1, y1, x2, y2 = x - radius, y - radius, x + radius, y + radius
-        self.extent = _extent([(x1, y1), (x2, y2)], scale)
+        self.extent = _extent(x1, y1, x2, y2, scale)
         self.sides = [(scale, 0, x2), (-scale, 0, -x1), (0, scale, y2), (0, -scale, -y1)]
 
     @property
@@ -195,7 +198,8 @@ class Seam(Piece):
 
     def __init__(self, a: Point, b: Point, scale: int = 1) -> None:
         self.a, self.b, self.scale = a, b, scale
-        self.extent = _extent([a, b], scale)
+        (x1, x2), (y1, y2) = map(sorted, zip(a, b, strict=True))
+        self.extent = _extent(x1, y1, x2, y2, scale)
 
     def meets(self, move: Move) -> Truth:
         dx, dy = self.b[0] - self.a[0], self.b[1] - self.a[1]
@@ -264,10 +268,9 @@ class Raster(Piece):
         return speed > 0 if self.halves == "back" else self.halves == "screen" and axis == 1
 
 
-def _extent(points: Sequence[Point], scale: int) -> Extent:
-    """The least whole extent round points that are in units of 1/scale."""
-    xs, ys = zip(*points, strict=True)
-    return min(xs) // scale, min(ys) // scale, -(-max(xs) // scale), -(-max(ys) // scale)
+def _extent(x1: int, y1: int, x2: int, y2: int, scale: int) -> Extent:
+    """The least whole extent round one that is in units of 1/scale."""
+    return x1 // scale, y1 // scale, -(-x2 // scale), -(-y2 // scale)
 
 
 def _hull_normals(box: Box) -> Iterator[Point]:

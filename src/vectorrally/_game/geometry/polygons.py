@@ -1,12 +1,21 @@
-"""Checking that a polygon is simple, and splitting it into convex parts."""
+"""Polygons with whole coordinates: their outlines, and the check that one is simple."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from importlib import import_module
+from typing import Any, NamedTuple
 
 from vectorrally._errors import InputError
 
 Point = tuple[int, int]
 Edge = tuple[Point, Point]
+
+
+class Partition(NamedTuple):
+    """Convex anticlockwise outlines that tile a polygon, and the seams between them."""
+
+    parts: list[list[Point]]
+    seams: list[Edge]
 
 
 def turn(a: Point, b: Point, c: Point) -> int:
@@ -18,66 +27,64 @@ def edges(outline: Sequence[Point]) -> list[Edge]:
     return list(zip(outline, [*outline[1:], outline[0]], strict=True))
 
 
-def simple_outline(points: Sequence[Point], scale: int = 1) -> list[Point]:
-    """The corners in anticlockwise order, without repeats or points in mid-edge.
+def corners_of(outline: list[Point]) -> Iterator[tuple[Point, Point, Point]]:
+    """Each point, between the one before it and the one after."""
+    return zip(outline[-1:] + outline[:-1], outline, outline[1:] + outline[:1], strict=True)
 
-    Raises InputError if the polygon is not simple, naming its points in units of `scale`.
-    """
+
+def outline_of(points: Sequence[Point]) -> list[Point]:
+    """The corners in anticlockwise order, without repeats or points in mid-edge."""
     outline = [a for a, b in edges(points) if a != b]
-    outline = [b for a, b, c in _corners(outline) if turn(a, b, c) or not _between(a, c, b)]
+    outline = [b for a, b, c in corners_of(outline) if turn(a, b, c) or not _between(a, c, b)]
     if len(outline) < 3:
         raise InputError("needs three points that are not on one line; use a wall for a line")
-    for a, b, c in _corners(outline):
+    area = sum(x1 * y2 - x2 * y1 for (x1, y1), (x2, y2) in edges(outline))
+    return outline if area >= 0 else outline[::-1]
+
+
+def require_simple(points: Sequence[Point], scale: int = 1) -> None:
+    """Raises InputError if the polygon meets itself. Its points are in units of 1/scale."""
+
+    def named(point: Point) -> tuple[float, ...]:
+        return tuple(n / scale if n % scale else n // scale for n in point)
+
+    corners = list(corners_of(outline_of(points)))
+    for a, b, c in corners:
         if turn(a, b, c) == 0:
-            raise InputError(f"is not simple: it doubles back at {_unscaled(b, scale)}")
-    _refuse_crossings(outline, scale)
-    area = sum(turn(outline[0], a, b) for a, b in edges(outline))
-    return outline if area > 0 else outline[::-1]
+            raise InputError(f"is not simple: it doubles back at {named(b)}")
+    if meeting := _meeting_edges(corners):
+        one, other = (f"{named(a)} to {named(b)}" for a, b in meeting)
+        raise InputError(f"is not simple: the edges {one} and {other} meet")
 
 
-@lru_cache(maxsize=4096)
-def convex_parts(points: tuple[Point, ...]) -> tuple[list[list[Point]], list[Edge]]:
-    """Convex anticlockwise outlines that tile the polygon, and the seams between them.
+def _meeting_edges(corners: list[tuple[Point, Point, Point]]) -> tuple[Edge, Edge] | None:
+    """Two edges that share a point, other than neighbours at their corner (Shamos and Hoey, 1976).
 
-    Ears are clipped, and each is glued back to its neighbour where that stays convex
-    (Hertel and Mehlhorn's method).
+    A line sweeps from left to right, tilted a little so that it meets one corner at a time. The
+    first two edges to cross are next to each other on that line before they do.
     """
-    rest = simple_outline(points)
-    ears = []
-    index = 0
-    while dents := [b for a, b, c in _corners(rest) if turn(a, b, c) <= 0]:
-        while not _is_ear(ear := [rest[(index + i) % len(rest)] for i in range(3)], dents):
-            index += 1
-        index %= len(rest)
-        rest.remove(ear[1])
-        ears.append(ear)
-
-    parts, seams = [rest], []
-    owner = dict.fromkeys(edges(rest), rest)
-    for a, b, c in reversed(ears):
-        part = owner[a, c]
-        place = part.index(c)
-        if turn(part[place - 2], a, b) >= 0 and turn(b, c, part[(place + 1) % len(part)]) >= 0:
-            part.insert(place, b)
-        else:
-            parts.append(part := [a, b, c])
-            seams.append((a, c))
-        owner[a, b] = owner[b, c] = part
-    return parts, seams
+    active: list[Edge] = []  # those on the line, from the bottom, each from its left end
+    passed = None
+    for point, before, after in sorted((b, a, c) for a, b, c in corners):
+        if passed and passed[0] == point:
+            return passed, (point, after)
+        passed = point, after
+        first = last = bisect_left(active, 0, key=lambda edge: turn(edge[1], edge[0], point))
+        while last < len(active) and turn(*active[last], point) == 0:
+            if active[last][1] != point:
+                return active[last], passed
+            last += 1
+        lower, upper = (before, after) if turn(point, before, after) > 0 else (after, before)
+        active[first:last] = beginning = [(point, end) for end in (lower, upper) if end > point]
+        for place in {first, first + len(beginning)}:
+            if 0 < place < len(active) and _cross(active[place - 1], active[place]):
+                return active[place - 1], active[place]
+    return None
 
 
-def _is_ear(ear: list[Point], dents: list[Point]) -> bool:
-    a, b, c = ear
-    return turn(a, b, c) > 0 and not any(
-        turn(c, a, dent) >= 0 and turn(a, b, dent) >= 0 and turn(b, c, dent) >= 0
-        for dent in dents
-        if dent not in ear
-    )
-
-
-def _corners(outline: list[Point]) -> Iterator[tuple[Point, Point, Point]]:
-    for index, point in enumerate(outline):
-        yield outline[index - 1], point, outline[(index + 1) % len(outline)]
+def _cross(one: Edge, other: Edge) -> bool:
+    (a, b), (c, d) = one, other
+    return turn(a, b, c) * turn(a, b, d) < 0 and turn(c, d, a) * turn(c, d, b) < 0
 
 
 def _between(a: Point, b: Point, point: Point) -> bool:
@@ -85,19 +92,6 @@ def _between(a: Point, b: Point, point: Point) -> bool:
     return min(a, b) <= point <= max(a, b)
 
 
-def _unscaled(point: Point, scale: int) -> tuple[float, ...]:
-    return tuple(n / scale if n % scale else n // scale for n in point)
-
-
-def _refuse_crossings(outline: list[Point], scale: int) -> None:
-    by_left_end = sorted((min(e), max(e), index) for index, e in enumerate(edges(outline)))
-    for place, (a, b, i) in enumerate(by_left_end):
-        for c, d, j in by_left_end[place + 1 :]:
-            if c > b:
-                break
-            adjacent = abs(i - j) in (1, len(outline) - 1)
-            if not adjacent and turn(a, b, c) * turn(a, b, d) <= 0 >= turn(c, d, a) * turn(c, d, b):
-                ends = (_unscaled(end, scale) for end in (a, b, c, d))
-                raise InputError(
-                    "is not simple: the edges {} to {} and {} to {} meet".format(*ends)
-                )
+def convex_parts(points: Any) -> Any:
+    """Only until the drawing takes its parts from the pieces."""
+    return import_module("vectorrally._game.geometry.ears").by_ears(outline_of(points))

@@ -5,10 +5,13 @@ A branch is skipped only if its extent, which holds all its pieces, is apart fro
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import isqrt
 from typing import NamedTuple
 
 from vectorrally._game.geometry.moves import Move, Truth, Whole, no, pick
 from vectorrally._game.geometry.pieces import Extent, Piece
+
+_FAN_OUT = 4
 
 
 class Node(NamedTuple):
@@ -58,14 +61,24 @@ class Region:
         return part, whole
 
 
-def _tree(leaves: list[Node]) -> Node:
-    if len(leaves) == 1:
-        return leaves[0]
-    lefts, lows, rights, highs = zip(*(leaf.extent for leaf in leaves), strict=True)
-    x1, y1, x2, y2 = min(lefts), min(lows), max(rights), max(highs)
-    if len(leaves) <= 4:
-        return Node((x1, y1, x2, y2), None, tuple(leaves))
-    axis = 0 if x2 - x1 >= y2 - y1 else 1
-    leaves.sort(key=lambda leaf: leaf.extent[axis] + leaf.extent[axis + 2])
-    half = len(leaves) // 2
-    return Node((x1, y1, x2, y2), None, (_tree(leaves[:half]), _tree(leaves[half:])))
+def _tree(nodes: list[Node]) -> Node:
+    """Packs level upon level by sort-tile-recursive (Leutenegger et al., 1997), in n log n time."""
+    while len(nodes) > _FAN_OUT:
+        x1, y1, x2, y2 = _parent(nodes).extent
+        parents = -(-len(nodes) // _FAN_OUT)
+        # As many to a column as make the parents about square.
+        column = _FAN_OUT * max(1, isqrt(parents * (y2 - y1 + 1) // (x2 - x1 + 1)))
+        nodes.sort(key=lambda node: node.extent[0] + node.extent[2])
+        packed = []
+        for first in range(0, len(nodes), column):
+            stack = sorted(nodes[first : first + column], key=lambda n: n.extent[1] + n.extent[3])
+            packed += [_parent(stack[n : n + _FAN_OUT]) for n in range(0, len(stack), _FAN_OUT)]
+        nodes = packed
+    return _parent(nodes)
+
+
+def _parent(nodes: list[Node]) -> Node:
+    if len(nodes) == 1:
+        return nodes[0]
+    lefts, lows, rights, highs = zip(*[node.extent for node in nodes], strict=True)
+    return Node((min(lefts), min(lows), max(rights), max(highs)), None, tuple(nodes))

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil, floor
 from typing import Any
 
 from vectorrally._errors import InputError, brief
 from vectorrally._fields import at, choice, items, table, whole
 from vectorrally._game.geometry.exact import MAX_COORDINATE as MAX_COORDINATE
 from vectorrally._game.geometry.exact import Exact, Vertex, on_lattice, read_exact, written
-from vectorrally._game.geometry.polygons import Point, simple_outline
+from vectorrally._game.geometry.polygons import Point, require_simple
 
 MAX_SHAPES = 100_000
 MAX_POLYGON_POINTS = 1_000
@@ -109,6 +110,19 @@ class Group:
 Checkpoint = Shape | Group
 
 
+def extent_of(shape: Shape) -> tuple[int, int, int, int]:
+    """Whole x1, y1, x2, y2 that hold the shape."""
+    if isinstance(shape, Rectangle):
+        return floor(shape.x1), floor(shape.y1), ceil(shape.x2), ceil(shape.y2)
+    if isinstance(shape, Cells):
+        return shape.x1 - 1, shape.y1 - 1, shape.x2 + 1, shape.y2 + 1
+    if isinstance(shape, Disc):
+        x, y, radius = shape.numbers()
+        return floor(x - radius), floor(y - radius), ceil(x + radius), ceil(y + radius)
+    xs, ys = zip(*shape.points, strict=True)
+    return floor(min(xs)), floor(min(ys)), ceil(max(xs)), ceil(max(ys))
+
+
 def members(checkpoint: Checkpoint) -> tuple[Shape, ...]:
     return checkpoint.shapes if isinstance(checkpoint, Group) else (checkpoint,)
 
@@ -131,9 +145,9 @@ def read_checkpoint(value: Any) -> Checkpoint:
 
 
 def read_shape(value: Any) -> Shape:
-    if isinstance(value, Shape):
+    if not isinstance(value, list) and isinstance(value, Shape):
         value = value.to_data()
-    if isinstance(value, list | tuple) or not isinstance(value, Mapping):
+    if isinstance(value, list) or not isinstance(value, Mapping):
         x1, y1, x2, y2 = map(read_exact, _fields(value, "x1", "y1", "x2", "y2"))
         return Rectangle(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
     entries = table(value, ("polygon", "wall", "disc", "cells", "arrow"))
@@ -144,7 +158,7 @@ def read_shape(value: Any) -> Shape:
     with at(kind):
         if kind == "polygon":
             points = _read_vertices(data, MAX_POLYGON_POINTS)
-            simple_outline(*on_lattice(points))
+            require_simple(*on_lattice(points))
             return Polygon(points)
         if kind == "wall":
             return Wall(_read_vertices(data, MAX_WALL_POINTS))

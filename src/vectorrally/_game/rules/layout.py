@@ -1,12 +1,16 @@
 """What each shape of a course means under its rules, as convex pieces."""
 
+from collections.abc import Callable
+from functools import cached_property
 from itertools import pairwise
+from time import monotonic
 
 from vectorrally._game.geometry.conditions import AtSpeed, Landing
 from vectorrally._game.geometry.exact import on_lattice
 from vectorrally._game.geometry.moves import ANY_SPEED, FAR, Span
+from vectorrally._game.geometry.partition import convex_parts
 from vectorrally._game.geometry.pieces import Circle, Convex, Piece, Raster, Seam
-from vectorrally._game.geometry.polygons import convex_parts
+from vectorrally._game.geometry.polygons import Partition, Point, outline_of
 from vectorrally._game.geometry.shapes import (
     ARROWS,
     MAX_COORDINATE,
@@ -20,42 +24,70 @@ from vectorrally._game.geometry.shapes import (
 )
 from vectorrally._game.rules.course import Course
 
-
-def obstacle_pieces(course: Course) -> dict[Piece, Shape]:
-    """Everything that a legal move may not meet, with the shape that each piece came from."""
-    contact = course.rules.contact
-    sources: dict[Piece, Shape] = {}
-    for shape in (*course.obstacles, *filter(_arrow, course.finish)):
-        for piece in pieces_of(shape, contact, course.rules.halves):
-            obstacle = Landing(piece) if contact == "land" else piece
-            sources[_with_arrow(obstacle, shape, along=False)] = shape
-    return sources
+Split = Callable[[list[Point]], Partition]
 
 
-def finish_pieces(course: Course) -> list[Piece]:
-    pieces: list[Piece] = []
-    for shape in course.goal:
-        for piece in target_pieces(course, shape):
-            if course.rules.finish in ("stop", "land", None):
-                piece = Landing(piece)
-            if course.rules.finish == "stop":
-                piece = AtSpeed(piece, (0, 0), (0, 0))
-            pieces.append(_with_arrow(piece, shape, along=True))
-    return pieces
+class Layout:
+    """A course's shapes as pieces, each made when it is first needed.
+
+    A course can have more shapes than a time limit leaves room to split.
+    """
+
+    def __init__(self, course: Course, split: Split = convex_parts) -> None:
+        self.course, self.split = course, split
+        self.solids = (*course.obstacles, *filter(_arrow, course.finish))
+        self._made: dict[int, list[Piece]] = {}
+
+    def solid(self, index: int) -> list[Piece]:
+        """What a legal move may not meet of one of the solids."""
+        if index not in self._made:
+            shape, rules = self.solids[index], self.course.rules
+            pieces = pieces_of(shape, rules.contact, rules.halves, self.split)
+            if rules.contact == "land":
+                pieces = [Landing(piece) for piece in pieces]
+            self._made[index] = [_with_arrow(piece, shape, along=False) for piece in pieces]
+        return self._made[index]
+
+    def is_made_by(self, deadline: float) -> bool:
+        """Splits the solids until a reading of `time.monotonic`, and says if it got through."""
+        for index in range(len(self.solids)):
+            if monotonic() > deadline:
+                return False
+            self.solid(index)
+        return True
+
+    @cached_property
+    def sources(self) -> dict[Piece, int]:
+        """Everything that a legal move may not meet, with the index of the solid it came from."""
+        return {piece: n for n in range(len(self.solids)) for piece in self.solid(n)}
+
+    @cached_property
+    def finish(self) -> list[Piece]:
+        rule = self.course.rules.finish
+        pieces: list[Piece] = []
+        for shape in self.course.goal:
+            for piece in target_pieces(self.course, shape, self.split):
+                if rule in ("stop", "land", None):
+                    piece = Landing(piece)
+                if rule == "stop":
+                    piece = AtSpeed(piece, (0, 0), (0, 0))
+                pieces.append(_with_arrow(piece, shape, along=True))
+        return pieces
+
+    @cached_property
+    def checkpoints(self) -> list[list[Piece]]:
+        """For each checkpoint, the pieces of which a move must meet one to collect it."""
+        course = self.course
+        targets = [target_pieces(course, shape, self.split) for shape in course.checkpoints]
+        if course.rules.collect == "land":
+            return [[Landing(piece) for piece in pieces] for pieces in targets]
+        return targets
 
 
-def checkpoint_pieces(course: Course) -> list[list[Piece]]:
-    """For each checkpoint, the pieces of which a move must meet one to collect it."""
-    targets = [target_pieces(course, checkpoint) for checkpoint in course.checkpoints]
-    if course.rules.collect == "land":
-        return [[Landing(piece) for piece in pieces] for pieces in targets]
-    return targets
-
-
-def target_pieces(course: Course, shape: Checkpoint) -> list[Piece]:
+def target_pieces(course: Course, shape: Checkpoint, split: Split = convex_parts) -> list[Piece]:
     """A finish or a checkpoint, which is closed whatever the contact rule."""
     contact = "rounded" if course.rules.contact == "rounded" else "touch"
-    return pieces_of(shape, contact, course.rules.halves)
+    return pieces_of(shape, contact, course.rules.halves, split)
 
 
 def outside_pieces(course: Course) -> list[Piece]:
@@ -78,11 +110,15 @@ def outside_pieces(course: Course) -> list[Piece]:
     ]
 
 
-def pieces_of(shape: Checkpoint, contact: str, halves: str = "up") -> list[Piece]:
+def pieces_of(
+    shape: Checkpoint, contact: str, halves: str = "up", split: Split = convex_parts
+) -> list[Piece]:
     """Convex pieces, one of which a move meets exactly when it meets the shape by this rule."""
     closed = contact != "enter"
     if isinstance(shape, Group):
-        return [piece for member in shape.shapes for piece in pieces_of(member, contact, halves)]
+        return [
+            piece for member in shape.shapes for piece in pieces_of(member, contact, halves, split)
+        ]
     if isinstance(shape, Cells):
         x1, y1, x2, y2 = shape.x1, shape.y1, shape.x2, shape.y2
         if contact == "rounded":
@@ -94,14 +130,14 @@ def pieces_of(shape: Checkpoint, contact: str, halves: str = "up") -> list[Piece
     if isinstance(shape, Disc):
         return [Circle(shape.x, shape.y, shape.radius, closed=closed)]
     if isinstance(shape, Polygon):
-        return _polygon_pieces(shape, closed=closed)
+        return _polygon_pieces(shape, split, closed=closed)
     points, scale = on_lattice(shape.points, 2)
     return [Convex(ends, scale) for ends in pairwise(points)] or [Convex(points, scale)]
 
 
-def _polygon_pieces(polygon: Polygon, *, closed: bool) -> list[Piece]:
+def _polygon_pieces(polygon: Polygon, split: Split, *, closed: bool) -> list[Piece]:
     points, scale = on_lattice(polygon.points)
-    parts, seams = convex_parts(tuple(points))
+    parts, seams = split(outline_of(points))
     times = 2 if scale % 2 else 1  # a convex piece has an even scale
     pieces: list[Piece] = [
         Convex([(times * x, times * y) for x, y in part], times * scale, closed=closed)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from vectorrally._errors import InputError
 from vectorrally._game.geometry.conditions import Gate
 from vectorrally._game.geometry.moves import Move, Truth, Whole, no, pick, within
-from vectorrally._game.geometry.pieces import Piece
+from vectorrally._game.geometry.pieces import Convex, Piece
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.regions import Region
-from vectorrally._game.rules import layout
+from vectorrally._game.geometry.shapes import Shape, extent_of
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.layout import Layout, outside_pieces
 
 RegionKind = Callable[[Sequence[Piece]], Region]
 
@@ -28,21 +29,40 @@ class Referee:
     Constraints see the acceleration and the time too, so `constraints.allows` judges them apart.
     """
 
-    def __init__(self, course: Course, region: RegionKind = Region) -> None:
+    def __init__(
+        self, course: Course, region: RegionKind = Region, layout: Layout | None = None
+    ) -> None:
         self.course, self.rules = course, course.rules
+        self.layout, self._region = layout or course._derived(Layout), region
         self.may_overshoot = course.rules.finish == "cross"
-        self.sources = course._derived(layout.obstacle_pieces)
-        self.obstacles = region(list(self.sources))
-        self.finish = region(course._derived(layout.finish_pieces))
-        self.checkpoints = [region(pieces) for pieces in course._derived(layout.checkpoint_pieces)]
         self.all_collected = (1 << len(course.checkpoints)) - 1
         self.forward, self.backward = (
             region([Gate(*course.lap.gate, forward=way)] if course.lap else [])
             for way in (True, False)
         )
-        # What can stop a move on its way to a `cross` finish.
+
+    @cached_property
+    def obstacles(self) -> Region:
+        return self._region(list(self.layout.sources))
+
+    @cached_property
+    def sources(self) -> dict[Piece, Shape]:
+        """The shape that each piece of the obstacles came from."""
+        return {piece: self.layout.solids[index] for piece, index in self.layout.sources.items()}
+
+    @cached_property
+    def finish(self) -> Region:
+        return self._region(self.layout.finish)
+
+    @cached_property
+    def checkpoints(self) -> list[Region]:
+        return [self._region(pieces) for pieces in self.layout.checkpoints]
+
+    @cached_property
+    def blockers(self) -> Region:
+        """What can stop a move on its way to a `cross` finish."""
         solid = [] if self.rules.contact == "land" else self.obstacles.pieces
-        self.blockers = region([*solid, *layout.outside_pieces(course)])
+        return self._region([*solid, *outside_pieces(self.course)])
 
     @staticmethod
     def of(course: Course) -> "Referee":
@@ -126,12 +146,19 @@ class Referee:
 
 def _compiled(course: Course) -> Referee:
     referee = Referee(course)
-    for index, (x, y) in enumerate(course.start):
-        if not referee.in_bounds(x, y):
-            raise InputError(f"start[{index}]: {x, y} is outside the bounds")
-        standing = Move(x, y, 0, 0)
-        for piece in referee.obstacles.candidates(standing):
-            if piece.meets(standing):
-                shape = referee.sources[piece].to_data()
-                raise InputError(f"start[{index}]: {x, y} is in the obstacle {shape!s:.100}")
+    for index, start in enumerate(course.start):
+        if not referee.in_bounds(*start):
+            raise InputError(f"start[{index}]: {start} is outside the bounds")
+    # Only the solids that lie round a start are split for this.
+    starts: dict[Piece, Point] = {Convex.through([start]): start for start in course.start}
+    standing = Region(list(starts))
+    for index, shape in enumerate(referee.layout.solids):
+        if next(standing.near(extent_of(shape)), None):
+            for piece in referee.layout.solid(index):
+                for start in (starts[point] for point in standing.near(piece.extent)):
+                    if piece.meets(Move(*start, 0, 0)):
+                        place, data = course.start.index(start), shape.to_data()
+                        raise InputError(
+                            f"start[{place}]: {start} is in the obstacle {data!s:.100}"
+                        )
     return referee

@@ -70,10 +70,10 @@ def _broken(constraints: Sequence[str], move: Move, acceleration: Point, t: int)
 def _crash(referee: Referee, move: Move) -> str:
     for piece in referee.obstacles.candidates(move):
         if piece.meets(move):
-            shape = referee.sources[piece]
+            place = referee.layout.sources[piece]
+            shape = referee.layout.solids[place]
             if isinstance(shape, Cells) and shape.arrow:
                 return f"meets the finish {shape.to_data()} against its arrow"
-            place = referee.course.obstacles.index(shape)
             return f"hits obstacles[{place}], {shape.to_data()!s:.100}"
     if not referee.in_bounds(*move.end):
         return f"leaves the bounds {referee.course.bounds.to_data()}"
