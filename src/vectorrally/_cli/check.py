@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from vectorrally._cli import options
-from vectorrally._cli.printing import print_notes
+from vectorrally._cli.printing import print_constraints, print_notes
 from vectorrally._game.rules.course import Course
 from vectorrally._questions.check import check
 
@@ -36,6 +36,7 @@ def command(
         finishes = f"Accepted: the path is legal, and finishes in {checked.moves} moves."
         print(finishes if checked.accepted else f"Rejected: {checked.fault}.")
         print(f"Rules: {', '.join(f'{name} = {rule}' for name, rule in checked.rules.items())}")
+        print_constraints(checked.constraints)
         for warning in checked.warnings:
             print(f"Note: {warning}.")
     raise Exit(0 if checked.accepted else 1)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from vectorrally._cli import options
-from vectorrally._cli.printing import print_notes
+from vectorrally._cli.printing import print_doubts, print_notes
 from vectorrally._errors import InputError
 from vectorrally._files import write_bytes
 from vectorrally._game import drawing
@@ -33,6 +33,7 @@ def command(
         raise InputError(f"{output}: a course file's name must end in .toml or .json")
 
     print_notes(course)
+    print_doubts(course)
     if output:
         write_bytes(output, WRITERS[output.suffix.lower()](course).encode())
     else:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from vectorrally._cli.clock import reading
 from vectorrally._errors import InputError, brief
 from vectorrally._files import picture_format
 from vectorrally._game.public import load
@@ -54,14 +55,37 @@ def _load_keywords(
     acceleration: Annotated[str | None, _rule("acceleration", "How it is measured.")] = None,
     max_acceleration: Annotated[int | None, Option(metavar="N", help="Its limit.")] = None,
     max_speed: Annotated[str | None, Option(metavar="N|none", help="A cap for each axis.")] = None,
+    halves: Annotated[str | None, _rule("halves", "Where rounded sends an exact half.")] = None,
     checkpoints: Annotated[str | None, _rule("checkpoints", "Whether order matters.")] = None,
+    collect: Annotated[str | None, _rule("collect", "What collects a checkpoint.")] = None,
+    constraint: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="Require of every move, as 'speed <= 2'.")
+    ] = None,
+    start: Annotated[
+        list[str] | None, Option(metavar="X,Y", help="In place of the starts; may be repeated.")
+    ] = None,
     start_speed: Annotated[
         str | None, Option(metavar="X,Y", help="The speed at the start.")
     ] = None,
+    format: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Guess nothing: read typed, separated, points, pixels, ..."),
+    ] = None,
     legend: Annotated[
-        list[str] | None, Option(metavar="CHAR=MEANING", help="Give a grid character a meaning.")
+        list[str] | None,
+        Option(metavar="MARK=MEANING", help="Say what a character, number or #RRGGBB colour is."),
     ] = None,
     road: Annotated[str | None, Option(metavar="light|dark", help="An image's road.")] = None,
+    cell: Annotated[
+        float | None, Option(metavar="PIXELS", help="Read a drawing, with squares of this side.")
+    ] = None,
+    origin: Annotated[
+        str | None, Option(metavar="X,Y", help="The pixel at any corner of a drawing's squares.")
+    ] = None,
+    lap: Annotated[bool, Option("--lap", help="A drawing's green stroke is a lap's gate.")] = False,
+    direction: Annotated[
+        str | None, Option(metavar="[anti]clockwise", help="For a start on a drawing's gate.")
+    ] = None,
 ) -> dict[str, Any]:
     """The keywords for `load` that were given as options."""
     changes = {
@@ -70,18 +94,40 @@ def _load_keywords(
         "acceleration": acceleration,
         "max_acceleration": max_acceleration,
         "max_speed": max_speed and _number(max_speed),
+        "halves": halves,
         "checkpoints": checkpoints,
-        "start_speed": start_speed and [_number(n) for n in start_speed.strip("()[]").split(",")],
-        "legend": pairs("--legend", legend) or None,
+        "collect": collect,
+        "constraint": constraint or None,
+        "start": [_numbers(point) for point in start] if start else None,
+        "start_speed": start_speed and _numbers(start_speed),
+        "format": format,
+        "legend": _legend(legend or ()) or None,
         "road": road,
+        "cell": cell,
+        "origin": origin and _numbers(origin),
+        "lap": lap or None,
+        "direction": direction,
     }
     return {name: value for name, value in changes.items() if value is not None}
 
 
-def _number(text: str) -> int | str:
+def _legend(texts: Sequence[str]) -> dict[str, str]:
+    legend: dict[str, str] = {}
+    for text in texts:
+        ((mark, meaning),) = pairs("--legend", [text]).items()
+        if legend.setdefault(mark, meaning).lower() != meaning.lower():
+            raise InputError(f"--legend: {brief(mark)} is given two meanings")
+    return legend
+
+
+def _numbers(text: str) -> list[int | float | str]:
+    return [_number(part) for part in text.strip("()[]").split(",")]
+
+
+def _number(text: str) -> int | float | str:
     """Anything else is passed on, for the course to refuse by name."""
     try:
-        return int(text)
+        return float(text) if "." in text else int(text)
     except ValueError:
         return text
 
@@ -89,7 +135,9 @@ def _number(text: str) -> int | str:
 def takes_rules(command: Callable[..., None]) -> Callable[..., None]:
     """Add an option for every rule. The command's first parameter gets the keywords for `load`."""
     _, *own = inspect.signature(command).parameters.values()
-    rules = inspect.signature(_load_keywords).parameters
+    rules = dict(inspect.signature(_load_keywords).parameters)
+    for parameter in own:  # a command's own option of the same name stands in for the shared one
+        rules.pop(parameter.name, None)
 
     def with_rules(**given: Any) -> None:
         command(_load_keywords(**{name: given.pop(name) for name in rules}), **given)
@@ -110,7 +158,9 @@ def takes_course(command: Callable[..., None]) -> Callable[..., None]:
                 raise InputError(f"{file}: is the course being read; choose another name")
         if given.get("plot"):
             picture_format(given["plot"])  # refused now, and not after a long search
-        command(load(course, **keywords), **given)
+        with reading(given.get("timeout")):
+            loaded = load(course, **keywords)
+        command(loaded, **given)
 
     keywords, course, _ = inspect.signature(with_course).parameters.values()
     _, *own = inspect.signature(command).parameters.values()

@@ -4,7 +4,10 @@ import sys
 from collections.abc import Iterable
 from itertools import pairwise
 
+from vectorrally._game.rules.cautions import cautions
+from vectorrally._game.rules.constraints import shown
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path
 
 
@@ -12,11 +15,22 @@ def print_rules(course: Course) -> None:
     extras = [f"laps = {course.lap.count}"] if course.lap else []
     extras += [f"start_speed = {course.start_speed}"] if any(course.start_speed) else []
     print(f"Rules: {', '.join([str(course.rules), *extras])}")
+    print_constraints(course.constraints)
+
+
+def print_constraints(constraints: Iterable[str]) -> None:
+    for constraint in constraints:
+        print(f"Constraint: {shown(constraint)}")
 
 
 def print_notes(course: Course) -> None:
     for note in course.notes:
         print(f"note: {note}", file=sys.stderr)
+
+
+def print_doubts(course: Course) -> None:
+    """The warnings about a course itself, for a command whose answer carries none."""
+    print_warnings(cautions(Referee.of(course), None))
 
 
 def print_warnings(warnings: Iterable[str]) -> None:

@@ -14,10 +14,12 @@ from vectorrally._fields import at
 from vectorrally._files import MAX_FILE_BYTES, read_bytes
 from vectorrally._game import drawing
 from vectorrally._game.formats import builtin
-from vectorrally._game.formats.source import Reading, Source
-from vectorrally._game.formats.table import read
 from vectorrally._game.rules import course
+from vectorrally._game.rules.provenance import Provenance
 from vectorrally._game.rules.referee import Referee
+
+# The keywords of `load` that say how to read a file. The others change the course that was read.
+HINTS = ("format", "legend", "road", "cell", "origin", "lap", "direction")
 
 
 class Course(course.Course):
@@ -33,12 +35,17 @@ class Course(course.Course):
 
     @classmethod
     def from_text(
-        cls, text: str, *, name: str = "course", legend: Mapping[str, str] | None = None
+        cls,
+        text: str,
+        *,
+        name: str = "course",
+        legend: Mapping[Any, str] | None = None,
+        **options: Any,
     ) -> "Course":
-        """Read TOML, JSON or any grid format. `legend` maps characters to meanings."""
+        """Read the text of a file in any format. Takes the keywords of `load`."""
         if len(text) > MAX_FILE_BYTES:
             raise InputError(f"the text is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
-        return _build(read(Source(text.encode(errors="surrogatepass"), legend)), name, {})
+        return _read(text.encode(errors="surrogatepass"), name, {"legend": legend, **options})
 
     def _repr_svg_(self) -> str:
         return drawing.svg(self)
@@ -50,30 +57,71 @@ class Course(course.Course):
 def load(
     path_or_name: str | os.PathLike[str],
     *,
-    legend: Mapping[str, str] | None = None,
+    legend: Mapping[Any, str] | None = None,
     road: str | None = None,
+    format: str | None = None,
+    cell: float | None = None,
+    origin: Sequence[float] | None = None,
+    direction: str | None = None,
     **changes: Any,
 ) -> Course:
     """Read a course file in any format, or a built-in course such as "paper".
 
-    `legend` gives a grid's characters a meaning, as in `{"P": "road"}`. `road` is "light" or
-    "dark", for an image. Other keywords override keys or rules, as in `Course.replace`.
+    `format` names the reader, so that nothing is guessed. `legend` gives characters, numbers or
+    colours a meaning, as in `{"P": "road", 1: "checkpoint", "#0000ff": "wall"}`. `road` is "light"
+    or "dark", for an image.
+
+    With `cell`, the side of a square in pixels, a picture is a drawing on squared paper. `origin`
+    is any corner of a square. `lap=True` makes its green stroke the gate of a circuit, and
+    `direction` says which way round, for a start on the gate itself.
+
+    Other keywords override keys or rules, as in `Course.replace`.
     """
+    hints = {"legend": legend, "road": road, "format": format}
+    options = {**hints, "cell": cell, "origin": origin, "direction": direction, **changes}
     place = os.fspath(path_or_name)
     with at(place if place.isprintable() and place else repr(place)):
         if os.path.exists(place) and not os.path.isdir(place):
             path = Path(place)
-            name = "".join(filter(str.isprintable, path.stem))
-            return _build(read(Source(read_bytes(path), legend, road)), name, changes)
+            return _read(read_bytes(path), "".join(filter(str.isprintable, path.stem)), options)
         if known := builtin.find(place):
-            return _build(Reading(known.keys()), known.name, changes)
+            hints, changes = split_options(options)
+            if unused := hints.keys() - {"legend", "road"}:
+                raise InputError(f"is built in, and --{min(unused)} is for reading a file")
+            return Course(**course.with_changes({"name": known.name, **known.keys()}, changes))
         if os.path.isdir(place):
             raise InputError("is a folder, not a course file")
         raise InputError(f"no such file or built-in course; {builtin.suggestion(place)}")
 
 
-def _build(reading: Reading, name: str, changes: Mapping[str, Any]) -> Course:
-    # Overrides come first, since one can make a refused file valid.
+def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The keywords of `load`, as hints on how to read a file and changes to the course.
+
+    `lap` and `format` are also keys of a course, and are changes when given a table or a version.
+    """
+    hints, changes = {}, {}
+    for name, value in options.items():
+        if name == "lap":
+            is_hint = isinstance(value, bool)
+        else:
+            is_hint = name in HINTS and not (name == "format" and isinstance(value, int))
+        if not is_hint:
+            changes[name] = value
+        elif value is not None and value is not False:
+            hints[name] = value
+    return hints, changes
+
+
+def _read(content: bytes, name: str, options: Mapping[str, Any]) -> Course:
+    # A built-in course starts sooner without the readers.
+    from vectorrally._game.formats.hints import source_of
+    from vectorrally._game.formats.table import read
+
+    hints, changes = split_options(options)
+    reading = read(source_of(content, hints, changes), hints.get("format"))
     return Course(
-        notes=reading.notes, **course.with_changes({"name": name, **reading.keys}, changes)
+        notes=reading.notes,
+        _provenance=Provenance(reading.warnings, reading.doubts, reading.backdrop),
+        # Overrides come before the checks, since one can make a refused file valid.
+        **course.with_changes({"name": name, **reading.keys}, changes),
     )

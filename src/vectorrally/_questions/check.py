@@ -7,8 +7,8 @@ from vectorrally._errors import InputError
 from vectorrally._game import drawing
 from vectorrally._game.formats.games import Notation
 from vectorrally._game.rules.cautions import cautions
-from vectorrally._game.rules.constraints import breach, read_constraints
-from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.constraints import read_constraints
+from vectorrally._game.rules.course import Course, is_hash_of
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of, replay
 from vectorrally._results.stored import Resumable, opened
@@ -24,6 +24,7 @@ class Checked:
     illegal_move: int | None  # counted from 1
     rules: dict[str, object]  # those that it was judged under
     warnings: tuple[str, ...]
+    constraints: tuple[str, ...] = ()  # the course's and the result's
 
 
 def check(
@@ -44,24 +45,27 @@ def check(
             raise InputError("the result holds no path")
         own = vars(stored.rules(course)) | {"start_speed": stored.start_speed(course)}
         given = vars(course.rules) | {"start_speed": course.start_speed}
-        judged = course.replace(rules=stored.rules(course), start_speed=own["start_speed"])
         constraints = read_constraints(stored.data.get("constraints", ()))
+        judged = course.replace(
+            rules=stored.rules(course), start_speed=own["start_speed"], constraint=constraints
+        )
     warnings = [
         f"the result has {name} = {value}, and is judged so; the course has {given[name]}"
         for name, value in own.items()
         if value != given[name]
     ]
-    if stored.course_hash not in (None, judged.hash):
+    if stored.course_hash is not None and not is_hash_of(judged, stored.course_hash, constraints):
         warnings.append("the result was made for a course with other shapes or starts")
     referee, moves = Referee.of(judged), len(stored.path) - 1
-    fault = fault_of(referee, stored.path) or breach(constraints, judged, stored.path)
+    fault = fault_of(referee, stored.path)
     if not fault and stored.data.get("moves", moves) != moves:
         fault = f"the result claims {stored.data['moves']} moves, but its path has {moves}"
     warnings += cautions(referee, None if fault else stored.path)
     illegal = replay(referee, stored.path).illegal_move
     if plot is not None:
         _draw(judged, stored.path, bool(fault), illegal, plot)
-    return Checked(not fault, moves, fault, illegal, judged.rules.to_data(), tuple(warnings))
+    rules = judged.rules.to_data()
+    return Checked(not fault, moves, fault, illegal, rules, tuple(warnings), judged.constraints)
 
 
 def _draw(

@@ -31,7 +31,7 @@ class Stored:
     def rules(self, course: Course) -> Rules:
         """The rules that a result holds under; for bare points, the course's."""
         with at("rules"):
-            return read_rules(self.data.get("rules", course.rules), in_laps=bool(course.lap))
+            return read_rules(self.data.get("rules", course.rules), has_finish=bool(course.finish))
 
     def start_speed(self, course: Course) -> Point:
         with at("start_speed"):

@@ -65,7 +65,7 @@ def test_loose_headers_separators_comments_and_stripped_spaces(text):
 
 def test_rows_of_nothing_but_spaces_are_road():
     assert cells_of(Course.from_text("3\n3\n\nS G\n\n\n")) == ["...", "s.f", "..."]
-    assert cells_of(Course.from_text("\n   \ns f\n   \n \n")) == ["...", "s.f", "..."]
+    assert cells_of(Course.from_text("\n    \ns  f\n    \n \n")) == ["....", "s..f", "...."]
 
 
 def test_a_column_of_spaces_is_road_and_is_noted_since_it_cannot_be_seen():
@@ -110,7 +110,7 @@ def test_a_skipped_title_is_noted():
         ("a\x00>", "line 1, cell 2: unknown character '\\x00'"),
         # A title that could be a row is never guessed at.
         ("Oval\ns..f", "line 1, cell 2: unknown character 'v'"),
-        ("abc\nd   >", "line 1: 'abc' may be a title, or a short row of starts"),
+        ("abc\nd    >", "line 1: 'abc' may be a title, or a short row of starts"),
         ("s\ud800f", "not UTF-8"),
     ],
 )
@@ -122,9 +122,9 @@ def test_refusals_name_the_place_and_the_cause(text, message):
     ("text", "message"),
     [
         ("dim: 5000 5000\n", "5,000 × 5,000 cells are more than the limit"),
-        (f"{10**40}\n3\n", "outside the limits, 1 to 10,000"),
-        ("s" + "." * 10_000 + "f", "10,002 × 1 cells are more than the limit"),
-        ("sf\n" * 20_000, "more lines than a grid's limit"),
+        (f"{10**40}\n3\n", "outside the limits, 1 to 4,194,304"),
+        ("s" + "." * 2**22 + "f", "4,194,306 × 1 cells are more than the limit"),
+        ("sf" + "\n" * 2**23, "more lines than a grid's limit"),
         (("s" * 400 + "f\n") * 400, "more start cells than the limit"),
         ("sf" * 250 + "\n" + ("#." * 250 + "\n" + ".#" * 250 + "\n") * 250, "too speckled"),
     ],

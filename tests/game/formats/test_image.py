@@ -154,7 +154,7 @@ def test_an_oversized_picture_is_refused_from_its_header(read, content):
         read(content)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "GIF", "BMP", "TIFF"])
+@pytest.mark.parametrize("kind", ["GIF", "BMP", "TIFF"])
 def test_other_pictures_are_named_as_such(read, kind):
     with pytest.raises(InputError, match="save this one as PNG"):
         read(picture(CELLS), kind)

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
+from vectorrally._game.geometry.exact import on_lattice
 from vectorrally._game.geometry.polygons import convex_parts
 from vectorrally._game.geometry.shapes import Cells, Disc, Polygon, Rectangle, Shape, Wall
 
@@ -25,7 +26,7 @@ def split(shapes: Sequence[Shape]) -> tuple[list[Outline], list[Outline]]:
         if isinstance(shape, Cells):
             areas.append(box(shape.x1 - 0.5, shape.y1 - 0.5, shape.x2 + 0.5, shape.y2 + 0.5))
         elif isinstance(shape, Disc):
-            areas.append(circle * shape.radius + (shape.x, shape.y))
+            areas.append(circle * float(shape.radius) + anchor(shape))
         elif isinstance(shape, Wall):
             lines.append(np.array(shape.points, dtype=float))
         elif isinstance(shape, Polygon):
@@ -51,10 +52,14 @@ def union(areas: Sequence[Outline]) -> Path:
 def anchor(shape: Shape) -> tuple[float, float]:
     """A point on the shape, for its label."""
     if isinstance(shape, Rectangle | Cells):
-        return (shape.x1 + shape.x2) / 2, (shape.y1 + shape.y2) / 2
+        return float(shape.x1 + shape.x2) / 2, float(shape.y1 + shape.y2) / 2
     if isinstance(shape, Disc):
-        return shape.x, shape.y
-    middle = (len(shape.points) - 1) // 2
-    part = shape.points[middle : middle + 2] if isinstance(shape, Wall) else None
-    x, y = np.mean(part or convex_parts(shape.points)[0][0], axis=0)
+        return float(shape.x), float(shape.y)
+    points, scale = on_lattice(shape.points)
+    if isinstance(shape, Wall):
+        middle = (len(points) - 1) // 2
+        part = points[middle : middle + 2]
+    else:
+        part = convex_parts(tuple(points))[0][0]
+    x, y = np.mean(part, axis=0) / scale
     return x, y

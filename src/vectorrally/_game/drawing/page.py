@@ -1,6 +1,7 @@
 """A whole picture: the scene with its title and legend, as SVG or PNG."""
 
 import io
+import textwrap
 import warnings
 from collections.abc import Sequence
 
@@ -12,11 +13,13 @@ from vectorrally._game.drawing import scene
 from vectorrally._game.drawing.overlay import PLAIN, Overlay
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.rules.choices import Rules
+from vectorrally._game.rules.constraints import shown
 from vectorrally._game.rules.course import Course
 
 # The user's own settings are left out, so that a course always gives the same bytes.
 SETTINGS = ["default", {"svg.hashsalt": "vectorrally", "text.parse_math": False}]
 LEFT, RIGHT, BELOW, ABOVE = 0.7, 0.35, 0.7, 0.7  # margins, in inches
+LINE, LETTERS_AN_INCH = 0.14, 17  # of the rules, under the title
 BESIDE_KEY = 1.0  # the right margin, with room for a colour bar
 MAX_WIDTH, MAX_HEIGHT, MIN_WIDTH, MAX_UNIT = 8.5, 5.6, 4.6, 0.5
 
@@ -34,7 +37,9 @@ def figure(course: Course, path: Sequence[Point] | None, overlay: Overlay = PLAI
     x1, y1, x2, y2 = scene.extent(course, overlay.points_with(path))
     unit = min(MAX_WIDTH / (x2 - x1), MAX_HEIGHT / (y2 - y1), MAX_UNIT)
     inner, height = max(unit * (x2 - x1), MIN_WIDTH), unit * (y2 - y1)
-    across, down = LEFT + inner + (BESIDE_KEY if overlay.paint else RIGHT), BELOW + height + ABOVE
+    rules = _rules(course, int(LETTERS_AN_INCH * inner))
+    across = LEFT + inner + (BESIDE_KEY if overlay.paint else RIGHT)
+    down = BELOW + height + ABOVE + LINE * rules.count("\n")
     page = Figure(figsize=(across, down))
     axes = page.add_axes((LEFT / across, BELOW / down, inner / across, height / down))
     scene.draw(axes, course, path, overlay)
@@ -46,7 +51,7 @@ def figure(course: Course, path: Sequence[Point] | None, overlay: Overlay = PLAI
         caption = "1 move" if len(path) == 2 else f"{len(path) - 1} moves"
     title = f"{name}: {caption}" if caption else name
     page.text(middle, 1 - 0.32 / down, title, ha="center", size=12, weight="bold")
-    page.text(middle, 1 - 0.55 / down, _rules(course), ha="center", size=8, color=scene.OBSTACLE)
+    page.text(middle, 1 - 0.46 / down, rules, ha="center", va="top", size=8, color=scene.OBSTACLE)
     page.legend(
         handles=_legend(course, path, overlay),
         loc="lower center",
@@ -60,25 +65,33 @@ def figure(course: Course, path: Sequence[Point] | None, overlay: Overlay = PLAI
     return page
 
 
-def _rules(course: Course) -> str:
-    """Contact and finish, and whichever other rules are not the default."""
+def _rules(course: Course, width: int) -> str:
+    """Contact and finish, the other rules that are not the default, and the constraints."""
     usual = Rules().to_data()
-    shown = {
+    rules = {
         name: value
         for name, value in course.rules.to_data().items()
         if name in ("contact", "finish") or value != usual.get(name)
     }
     if course.lap:
-        shown["laps"] = course.lap.count
-    return ", ".join(f"{name} = {value}" for name, value in shown.items())
+        rules["laps"] = course.lap.count
+    lines = textwrap.wrap(
+        ", ".join(f"{name}\xa0=\xa0{rule}" for name, rule in rules.items()), width
+    )
+    if course.constraints:
+        constraints = f"constraints: {'; '.join(map(shown, course.constraints))}"
+        lines += textwrap.wrap(constraints, width, max_lines=3, placeholder=" …")
+    return "\n".join(lines).replace("\xa0", " ")
 
 
 def _legend(course: Course, path: Sequence[Point] | None, overlay: Overlay) -> list[Line2D]:
+    is_traced = course._provenance.backdrop and not course.on_grid
     entries = [
         ("start", "o", scene.START, True),
-        ("gate" if course.lap else "finish", "s", scene.FINISH, True),
+        ("gate" if course.lap else "finish", "s", scene.FINISH, course.lap or course.finish),
         ("checkpoint", "s", scene.CHECKPOINT, course.checkpoints),
-        ("obstacle", "s", scene.OBSTACLE, course.obstacles),
+        ("obstacle", "s", scene.OBSTACLE, course.obstacles and not is_traced),
+        ("wall as read", "s", scene.TRACED, course.obstacles and is_traced),
         (overlay.marked_label, "s", scene.MARKED, overlay.marked),
         (overlay.path_label, ">", scene.PATH, path),
         (overlay.rival_label, ">", scene.RIVAL, overlay.rival),

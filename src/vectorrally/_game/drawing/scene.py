@@ -1,7 +1,7 @@
 """A course and a path on Matplotlib axes. Floats are for the eye only, and decide nothing."""
 
 from collections.abc import Sequence
-from math import dist
+from math import ceil, dist, floor
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,15 @@ from matplotlib.ticker import MaxNLocator
 from vectorrally._game.drawing import numbers, outlines
 from vectorrally._game.drawing.overlay import PLAIN, Overlay
 from vectorrally._game.geometry.polygons import Point
-from vectorrally._game.geometry.shapes import ARROWS, Cells, Shape
+from vectorrally._game.geometry.shapes import ARROWS, Cells, Shape, members
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.provenance import Backdrop
 
 ROAD, OUTSIDE, LATTICE, INK = "#fcfbf7", "#ffffff", "#dbe3ea", "#2b3440"
 OBSTACLE, START, FINISH, CHECKPOINT, PATH = "#5d6b7c", "#1f6fd0", "#1a9560", "#e0a020", "#d1392e"
 RIVAL, FLAGGED, MARKED = "#6a4fd0", "#ffd23f", "#c2269a"
+TRACED = "#00b4d8"  # walls over the ink that they were read from
+MAX_BADGES = 40  # checkpoints that are numbered
 MAX_LATTICE = 90  # lines along the longer side
 MAX_VECTOR_SHAPES = 5_000  # more than this are a bitmap, even in an SVG
 BATCH = 5_000  # outlines or points in one path; the rasteriser overflows on far longer ones
@@ -28,11 +31,29 @@ HALO = [withStroke(linewidth=2.2, foreground="white")]
 
 
 def extent(course: Course, path: Sequence[Point] | None) -> tuple[float, float, float, float]:
-    """The view: the bounds and the path, which may end off the map, with a margin."""
-    x1, y1, x2, y2 = course.bounds.to_data()
+    """The view: the board and the path, which may end off it, with a margin."""
+    x1, y1, x2, y2 = _board_of(course)
     xs, ys = zip((x1, y1), (x2, y2), *(path or ()), strict=True)
-    margin = _overhang(course) + max(0.3, 0.03 * max(max(xs) - min(xs), max(ys) - min(ys)))
+    margin = max(0.3, 0.03 * max(max(xs) - min(xs), max(ys) - min(ys)))
+    if course._provenance.backdrop:
+        margin /= 3
     return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+
+
+def _board_of(course: Course) -> tuple[float, float, float, float]:
+    """What must be in view: the user's picture, the bounds, or the part that a tour needs."""
+    if backdrop := course._provenance.backdrop:
+        left, right, bottom, top = backdrop.extent
+        return left, bottom, right, top
+    x1, y1, x2, y2 = course.bounds.to_data()
+    if not (course.finish or course.lap or course.on_grid):
+        areas, lines = outlines.split(course.shapes)
+        used = np.concatenate([course.start, *areas, *lines])
+        (left, bottom), (right, top) = used.min(axis=0) - 1, used.max(axis=0) + 1
+        if 2 * max(right - left, top - bottom) < max(x2 - x1, y2 - y1):
+            return left, bottom, right, top
+    half = _overhang(course)
+    return x1 - half, y1 - half, x2 + half, y2 + half
 
 
 def draw(
@@ -42,10 +63,15 @@ def draw(
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", facecolor=OUTSIDE)
     axes.apply_aspect()
     unit = axes.bbox.width * 72 / axes.figure.dpi / (right - left)  # in typographic points
-    _board(axes, course)
-    _shapes(axes, course.obstacles, OBSTACLE, unit, zorder=1.2)
-    _shapes(axes, [course.obstacles[n] for n in overlay.marked], MARKED, unit, zorder=1.22)
-    _shapes(axes, course.checkpoints, CHECKPOINT, unit, zorder=1.3, alpha=0.55)
+    _ticks(axes, course)
+    if backdrop := course._provenance.backdrop:
+        _over_picture(axes, course, backdrop, unit)
+    else:
+        _board(axes, course)
+        _shapes(axes, course.obstacles, OBSTACLE, unit, width=2.2, zorder=1.2)
+    _shapes(axes, [course.obstacles[n] for n in overlay.marked], MARKED, unit, width=3, zorder=1.22)
+    targets = [shape for checkpoint in course.checkpoints for shape in members(checkpoint)]
+    _shapes(axes, targets, CHECKPOINT, unit, zorder=1.3, alpha=0.55)
     _shapes(axes, course.finish, FINISH, unit, zorder=1.4, alpha=0.7)
     _finish_arrows(axes, course.finish, unit)
     _checkpoint_numbers(axes, course)
@@ -72,13 +98,41 @@ def _overhang(course: Course) -> float:
 def _board(axes: Axes, course: Course) -> None:
     x1, y1, x2, y2 = course.bounds.to_data()
     half = _overhang(course)
-    edge = outlines.box(x1 - half, y1 - half, x2 + half, y2 + half)
+    left, bottom, right, top = x1 - half, y1 - half, x2 + half, y2 + half
+    edge = outlines.box(left, bottom, right, top)
     axes.fill(*edge.T, color=ROAD, linewidth=0, zorder=1)
     axes.fill(*edge.T, fill=False, edgecolor=INK, linewidth=1, zorder=1.25)
+    x1, y1, x2, y2 = _points_in_view(axes, course)
     if max(x2 - x1, y2 - y1) <= MAX_LATTICE:
         style: dict[str, Any] = {"color": LATTICE, "linewidth": 0.5, "zorder": 1.1}
-        axes.vlines(np.arange(x1, x2 + 1) + half, y1 - half, y2 + half, **style)
-        axes.hlines(np.arange(y1, y2 + 1) + half, x1 - half, x2 + half, **style)
+        axes.vlines(np.arange(x1, x2 + 1) + half, bottom, top, **style)
+        axes.hlines(np.arange(y1, y2 + 1) + half, left, right, **style)
+
+
+def _over_picture(axes: Axes, course: Course, backdrop: Backdrop, unit: float) -> None:
+    """The user's picture, with what was read from it. A drawing gets a dot at each point."""
+    alpha = 0.35 if course.on_grid else 1
+    axes.imshow(backdrop.pixels(), extent=backdrop.extent, alpha=alpha, zorder=1)
+    if course.on_grid:
+        _shapes(axes, course.obstacles, OBSTACLE, unit, zorder=1.2, alpha=0.8)
+        return
+    _shapes(axes, course.obstacles, TRACED, unit, zorder=1.2, width=0.8)
+    x1, y1, x2, y2 = course.bounds.to_data()
+    if max(x2 - x1, y2 - y1) <= MAX_LATTICE:
+        xs, ys = np.meshgrid(np.arange(x1, x2 + 1), np.arange(y1, y2 + 1))
+        axes.plot(xs.flat, ys.flat, "o", color=OBSTACLE, ms=1, mew=0, zorder=1.1, rasterized=True)
+
+
+def _points_in_view(axes: Axes, course: Course) -> tuple[int, int, int, int]:
+    (left, right), (bottom, top), bounds = axes.get_xlim(), axes.get_ylim(), course.bounds
+    return (
+        *(max(bounds.x1, ceil(left)), max(bounds.y1, ceil(bottom))),
+        *(min(bounds.x2, floor(right)), min(bounds.y2, floor(top))),
+    )
+
+
+def _ticks(axes: Axes, course: Course) -> None:
+    x1, y1, x2, y2 = _points_in_view(axes, course)
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0, labelsize=8, labelcolor=OBSTACLE)
     axes.ticklabel_format(style="plain", useOffset=False)
@@ -92,8 +146,10 @@ def _board(axes: Axes, course: Course) -> None:
         axis.set_ticks(ticks)
 
 
-def _shapes(axes: Axes, shapes: Sequence[Shape], colour: str, unit: float, **style: Any) -> None:
-    """Draw many shapes with few artists."""
+def _shapes(
+    axes: Axes, shapes: Sequence[Shape], colour: str, unit: float, width: float = 4.5, **style: Any
+) -> None:
+    """Draw many shapes with few artists. `width` is that of a shape with no inside."""
     style["rasterized"] = len(shapes) > MAX_VECTOR_SHAPES
     areas, lines = outlines.split(shapes)
     for first in range(0, len(areas), BATCH):
@@ -101,7 +157,6 @@ def _shapes(axes: Axes, shapes: Sequence[Shape], colour: str, unit: float, **sty
         patch = PathPatch(union, facecolor=colour, linewidth=0, **style)
         axes.add_artist(patch)  # add_patch would measure every segment
     style["alpha"] = None
-    width = 2.2 if colour == OBSTACLE else 4.5
     if lines:
         parts = [line[i : i + BATCH + 1] for line in lines for i in range(0, len(line), BATCH)]
         strokes = LineCollection(
@@ -109,7 +164,7 @@ def _shapes(axes: Axes, shapes: Sequence[Shape], colour: str, unit: float, **sty
         )
         axes.add_collection(strokes, autolim=False)
     # A point, or a target too small to see at this scale, is shown as a dot.
-    small = lines if colour == OBSTACLE else lines + areas
+    small = lines if colour in (OBSTACLE, TRACED) else lines + areas
     if dots := [outline[0] for outline in small if np.ptp(outline, axis=0).max() * unit < 3]:
         axes.plot(*np.transpose(dots), "s", color=colour, markersize=1.6 * width, mew=0, **style)
 
@@ -130,9 +185,21 @@ def _finish_arrows(axes: Axes, finish: Sequence[Shape], unit: float) -> None:
 
 
 def _checkpoint_numbers(axes: Axes, course: Course) -> None:
+    if len(course.checkpoints) > MAX_BADGES or _is_open_tour(course):
+        return
     badge = {"boxstyle": "circle,pad=0.22", "facecolor": "white", "edgecolor": CHECKPOINT}
-    for number, shape in enumerate(course.checkpoints, start=1):
-        _label(axes, str(number), outlines.anchor(shape), color=INK, bbox=badge, zorder=1.6)
+    for number, checkpoint in enumerate(course.checkpoints, start=1):
+        places = np.array([outlines.anchor(shape) for shape in members(checkpoint)])
+        # Many shapes, or blocks of cells, share the number of the one in their middle.
+        if course.on_grid or len(places) > 4:
+            places = places[[np.hypot(*(places - places.mean(axis=0)).T).argmin()]]
+        for place in places:
+            _label(axes, str(number), place, color=INK, bbox=badge, zorder=1.6)
+
+
+def _is_open_tour(course: Course) -> bool:
+    """Whether checkpoints are landed on in any order, so that their numbers would hide moves'."""
+    return course.rules.checkpoints == "any" and course.rules.collect == "land"
 
 
 def _gate(axes: Axes, course: Course, unit: float) -> None:
@@ -169,7 +236,11 @@ def _arrows(axes: Axes, tails: Any, steps: Any, colour: str, width: float, zorde
 
 
 def _move_numbers(axes: Axes, course: Course, path: Sequence[Point], unit: float) -> None:
-    lines = [course.lap.gate] if course.lap else outlines.split(course.finish[:20])[1]
+    lines = (
+        [np.array(course.lap.gate, dtype=float)]
+        if course.lap
+        else outlines.split(course.finish[:20])[1]
+    )
     for text, centre in numbers.place(path, lines, unit):
         _label(axes, text, centre, color=PATH, path_effects=HALO, zorder=3)
 

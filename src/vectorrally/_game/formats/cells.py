@@ -1,39 +1,74 @@
 """Turning a map of cells, read from a grid or an image, into the keys of a course."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from vectorrally._errors import InputError
 from vectorrally._game.formats.cover import cover
-from vectorrally._game.formats.source import FINISH, ROAD, START, WALL
-from vectorrally._game.geometry.shapes import ARROWS
-from vectorrally._game.rules.course import MAX_SHAPES
+from vectorrally._game.formats.legend import FINISH, START, WALL
+from vectorrally._game.formats.loopholes import diagonal_slip, reversal
+from vectorrally._game.formats.source import Reading, Source
+from vectorrally._game.geometry.shapes import ARROWS, MAX_SHAPES
 
-_KINDS = (WALL, ROAD, START, FINISH, *ARROWS)
+STRIP = 10_000  # columns that are covered at once, since each rectangle costs a strip's width
 
 
-def course_keys(top_down: Sequence[str]) -> dict[str, Any]:
-    """The course of a map: rows of one length, each character a kind of cell or an arrow."""
-    rows = top_down[::-1]
+def read_cells(
+    top_down: Sequence[str], source: Source, notes: Sequence[str], *, start: str, finish: str
+) -> Reading:
+    """The course of a map: rows of one length, each character a kind of cell or an arrow.
+
+    `start` and `finish` say how to mark one, for a map that has none.
+    """
+    rows = tuple(top_down[::-1])
+    present = set().union(*rows)
+    if START not in present and source.needs_start:
+        raise InputError(f"there is no start; {start}")
     if sum(row.count(START) for row in rows) > MAX_SHAPES:
         raise InputError(f"has more start cells than the limit of {MAX_SHAPES:,}")
-    arrows = [{**block, "arrow": arrow} for arrow in ARROWS for block in _blocks(rows, arrow)]
-    return {
+
+    def blocks(kind: str) -> list[dict[str, Any]]:
+        return cell_blocks(rows, kind) if kind in present else []
+
+    checkpoints = []
+    for kind, key in source.legend.checkpoints.items():
+        if not (parts := blocks(kind)):
+            raise InputError(f"the legend makes {key!r} a checkpoint, but there is no such cell")
+        checkpoints.append(parts[0] if len(parts) == 1 else {"any": parts})
+    arrows = [{**block, "arrow": arrow} for arrow in ARROWS for block in blocks(arrow)]
+    keys: dict[str, Any] = {
         "bounds": [0, 0, len(rows[0]) - 1, len(rows) - 1],
         "start": [[at.start(), y] for y, row in enumerate(rows) for at in re.finditer(START, row)],
-        "finish": _blocks(rows, FINISH) + arrows,
-        "obstacles": _blocks(rows, WALL),
-        "rules": {"contact": "enter", "finish": "cross"},
+        "finish": blocks(FINISH) + arrows,
+        "obstacles": blocks(WALL),
+        "checkpoints": checkpoints,
+        "rules": {"contact": "enter"},
     }
+    if keys["finish"]:
+        keys["rules"]["finish"] = "cross"
+    elif checkpoints:
+        notes = (*notes, "There is no finish, so the race ends with its last checkpoint.")
+    else:
+        raise InputError(f"there is no finish; {finish}")
+    doubts = partial(diagonal_slip, rows), partial(reversal, rows)
+    return Reading(keys, tuple(notes), doubts=doubts)
 
 
-def _blocks(rows: Sequence[str], kind: str) -> list[dict[str, Any]]:
+def cell_blocks(rows: Sequence[str], kind: str) -> list[dict[str, Any]]:
     """Rectangles that cover the cells of one kind, in rows that run from the bottom."""
-    bits = {ord(other): "1" if other == kind else "0" for other in _KINDS}
-    masks = [int(row.translate(bits)[::-1], 2) if kind in row else 0 for row in rows]
-    blocks = list(islice(cover(masks), MAX_SHAPES + 1))
+    blocks = list(islice(_rectangles(rows, kind), MAX_SHAPES + 1))
     if len(blocks) > MAX_SHAPES:
         raise InputError(f"is too speckled: it needs over the limit of {MAX_SHAPES:,} rectangles")
-    return [{"cells": list(block)} for block in blocks]
+    return [{"cells": block} for block in blocks]
+
+
+def _rectangles(rows: Sequence[str], kind: str) -> Iterator[list[int]]:
+    bits = {ord(other): "1" if other == kind else "0" for other in set().union(*rows)}
+    for left in range(0, len(rows[0]), STRIP):
+        strip = (row[left : left + STRIP] for row in rows)
+        masks = [int(row.translate(bits)[::-1], 2) if kind in row else 0 for row in strip]
+        for x1, y1, x2, y2 in cover(masks):
+            yield [left + x1, y1, left + x2, y2]

@@ -8,7 +8,7 @@ from typing import Any
 from vectorrally._errors import InputError, brief
 from vectorrally._fields import table
 from vectorrally._files import parse_document
-from vectorrally._game.formats.source import Reading, Source
+from vectorrally._game.formats.source import Format, Reading, Source
 from vectorrally._game.rules.course import KEYS, Course
 
 # The start of a line that no grid would have.
@@ -22,11 +22,9 @@ _SIGN = re.compile(
 )
 
 
-def read(source: Source) -> Reading | None:
-    if not _SIGN.search(source.text):
-        return None
+def read(source: Source) -> Reading:
     opening = source.text.lstrip().partition("\n")[0]
-    if not re.search(r"[=\[{#]", opening):
+    if opening and not re.search(r"[=\[{#]", opening):
         number = source.text.count("\n", 0, source.text.index(opening)) + 1
         raise InputError(
             f"line {number}: {brief(opening)} is neither TOML nor JSON; "
@@ -63,9 +61,12 @@ def _inline_json(value: Any) -> str:
 
 
 def _inline_toml(value: Any) -> str:
-    """Whole numbers, lists of them and printable text are spelled as in JSON."""
+    """Numbers, lists of them and printable text are spelled as in JSON."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{k} = {_inline_toml(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_inline_toml, value)) + "]"
     return _inline_json(value)
+
+
+FORMAT = Format("course", lambda source: _SIGN.search(source.text) is not None, read)

@@ -1,24 +1,33 @@
 """What every reader is given, and what it gives back."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from vectorrally._errors import InputError, brief
-from vectorrally._fields import at, choice
+from vectorrally._errors import InputError
 from vectorrally._files import decode
+from vectorrally._game.formats.legend import Legend
+from vectorrally._game.rules.provenance import Backdrop, Doubt
 
-MAX_SIDE = 10_000
 MAX_CELLS = 2048 * 2048
 MAX_SPARE_LINES = 1_000  # of a grid's file: its header, title, comments and blank lines
-WALL, ROAD, START, FINISH = "#.sf"
-MEANINGS = {"wall": WALL, "road": ROAD, "start": START, "finish": FINISH}
 
 
-class Reading(NamedTuple):
+@dataclass(frozen=True)
+class Reading:
     keys: dict[str, Any]  # of the course format, not yet checked
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # how the file was read
+    warnings: tuple[str, ...] = ()  # where that may not be what the user meant
+    doubts: tuple[Doubt, ...] = ()  # likewise, for what matters only to some paths
+    backdrop: Backdrop | None = None
+
+    def warning(self, *warnings: str) -> "Reading":
+        return replace(self, warnings=(*self.warnings, *warnings))
+
+    def doubting(self, *doubts: Doubt) -> "Reading":
+        return replace(self, doubts=(*self.doubts, *doubts))
 
 
 class Line(NamedTuple):
@@ -26,16 +35,25 @@ class Line(NamedTuple):
     text: str
 
 
+class Squares(NamedTuple):
+    """What the user says of a drawing on squared paper. Lengths are in its pixels."""
+
+    cell: float
+    origin: tuple[float, float]  # any corner of a square, from the top left of the picture
+    lap: bool
+    direction: str | None
+
+
+@dataclass(frozen=True)
 class Source:
     """A file's content, with the user's hints on how to read it."""
 
-    def __init__(
-        self, content: bytes, legend: Mapping[str, str] | None = None, road: str | None = None
-    ) -> None:
-        self.content = content
-        with at("legend"):
-            self.legend = _read_legend(legend or {})
-        self.road = None if road is None else choice(road, ("light", "dark"), "road")
+    content: bytes
+    legend: Legend
+    guessing: bool = True  # False once the user has named the format
+    road: str | None = None
+    squares: Squares | None = None
+    changes: Mapping[str, Any] = field(default_factory=dict)  # what will override the keys
 
     @cached_property
     def text(self) -> str:
@@ -44,24 +62,25 @@ class Source:
     @cached_property
     def lines(self) -> list[Line]:
         """The lines of a grid's file."""
-        if self.text.count("\n") > MAX_SIDE + MAX_SPARE_LINES:
-            raise InputError(f"has more lines than a grid's limit of {MAX_SIDE:,} rows")
+        if self.text.count("\n") > MAX_CELLS + MAX_SPARE_LINES:
+            raise InputError(f"has more lines than a grid's limit of {MAX_CELLS:,} cells")
         texts = self.text.removesuffix("\n").split("\n")
         return [Line(number, text) for number, text in enumerate(texts, start=1)]
 
+    @property
+    def needs_start(self) -> bool:
+        return self.changes.get("start") is None
+
+
+class Format(NamedTuple):
+    """A row of the table of readers."""
+
+    name: str  # for --format
+    claims: Callable[[Source], bool]  # whether a file that no earlier row claims is in this format
+    read: Callable[[Source], Reading]
+    is_drawing: bool = False  # whether it takes `Source.squares`
+
 
 def check_size(width: int, height: int) -> None:
-    if max(width, height) > MAX_SIDE or width * height > MAX_CELLS:
-        raise InputError(
-            f"{width:,} × {height:,} cells are more than the limit of {MAX_SIDE:,} a side "
-            f"and {MAX_CELLS:,} in all"
-        )
-
-
-def _read_legend(legend: Mapping[str, str]) -> dict[str, str]:
-    if not isinstance(legend, Mapping):
-        raise InputError(f"expected a table such as {{'P': 'road'}}, found {brief(legend)}")
-    for character in legend:
-        if not isinstance(character, str) or len(character) != 1:
-            raise InputError(f"expected one character, found {brief(character)}")
-    return {key: MEANINGS[choice(value, MEANINGS, "meaning")] for key, value in legend.items()}
+    if width * height > MAX_CELLS:
+        raise InputError(f"{width:,} × {height:,} cells are more than the limit of {MAX_CELLS:,}")

@@ -1,25 +1,46 @@
 """The table of readers, and the choice among them."""
 
-from collections.abc import Callable
-
-from vectorrally._game.formats import document, headed, headless, image
-from vectorrally._game.formats.source import Reading, Source
-
-# Tried in this order, on the content alone. A reader returns None for another format's file,
-# and what none of them claims is a grid with no header.
-READERS: tuple[Callable[[Source], Reading | None], ...] = (
-    image.read,
-    document.read,
-    headed.read_barto,
-    headed.read_mdplib,
-    headed.read_jhu,
-    headed.read_zmdp,
+from vectorrally._errors import InputError
+from vectorrally._fields import choice
+from vectorrally._game.formats import document, points
+from vectorrally._game.formats.grids import (
+    barto,
+    jhu,
+    json_rows,
+    mdplib,
+    npy,
+    separated,
+    typed,
+    zhaw,
+    zmdp,
 )
+from vectorrally._game.formats.pictures import pixels
+from vectorrally._game.formats.source import Format, Reading, Source
+
+# Tried in this order, on the content and the hints alone. The last claims every file.
+READERS: list[Format] = [
+    pixels.FORMAT,
+    npy.FORMAT,
+    json_rows.FORMAT,
+    document.FORMAT,
+    barto.FORMAT,
+    mdplib.FORMAT,
+    jhu.FORMAT,
+    zmdp.FORMAT,
+    points.FORMAT,
+    separated.FORMAT,
+    zhaw.FORMAT,
+    typed.FORMAT,
+]
 
 
-def read(source: Source) -> Reading:
-    """The keys of the course in a file, by the first reader that claims it."""
-    for reader in READERS:
-        if reading := reader(source):
-            return reading
-    return headless.read(source)
+def read(source: Source, name: str | None = None) -> Reading:
+    """The keys of the course in a file, by the reader of that name or the first that claims it."""
+    if name is None:
+        row = next(row for row in READERS if row.claims(source))
+    else:
+        rows = {row.name: row for row in READERS}
+        row = rows[choice(name, rows, "format")]
+    if source.squares and not row.is_drawing:
+        raise InputError("--cell is for a drawing in PNG, JPEG or SVG, and this is not read as one")
+    return row.read(source)

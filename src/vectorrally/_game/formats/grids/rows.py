@@ -1,14 +1,20 @@
 """Finding a grid's rows among the lines of a file, and checking that they make a rectangle."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from vectorrally._errors import InputError
-from vectorrally._game.formats.source import Line, check_size
+from vectorrally._game.formats.source import MAX_SPARE_LINES, Line, check_size
+
+Row = tuple[int, Sequence[str]]  # its number in the file, and its cells; a `Line` is one
 
 
 def declared_rows(lines: Sequence[Line], width: int, height: int, *, spaces: bool) -> list[Line]:
-    """The rows under a header that gives their size. `spaces` says that a space is a cell."""
+    """The rows under a header that gives their size.
+
+    `spaces` says that a space is a cell. A row may then be short, since editors strip them.
+    """
     if spaces:
         rows = _trim([Line(number, text.rstrip(" ")) for number, text in lines])
         # Rows of nothing but road look blank, so the header's count decides what they are.
@@ -28,7 +34,10 @@ def declared_rows(lines: Sequence[Line], width: int, height: int, *, spaces: boo
             raise InputError(
                 f"line {number}: the header gives rows of {width} cells, but this has {len(text)}"
             )
-    return [Line(number, text.ljust(width)) for number, text in rows]
+    if not spaces:
+        return rows
+    typed = dict(lines)
+    return [Line(number, text.ljust(min(width, len(typed[number])))) for number, text in rows]
 
 
 def even_rows(lines: Sequence[Line]) -> list[Line]:
@@ -40,11 +49,33 @@ def even_rows(lines: Sequence[Line]) -> list[Line]:
     check_size(width, len(rows))
     for number, text in rows:
         if len(text) != width:
-            raise InputError(
-                f"line {number}: ragged rows: this has {len(text)} cells and others have {width} "
-                "(spaces count, also at the end of a line)"
-            )
+            hint = "(spaces count, also at the end of a line)"
+            raise InputError(f"line {number}: {_ragged(len(text), width)} {hint}")
     return rows
+
+
+def check_even(rows: Sequence[Row], unit: str = "line") -> None:
+    """Refuse rows of cells that do not make a rectangle. `unit` is what their numbers count."""
+    widths = Counter(len(cells) for _, cells in rows)
+    if not any(widths):
+        raise InputError("is empty: there are no cells")
+    width = widths.most_common(1)[0][0]
+    check_size(width, len(rows))
+    for number, cells in rows:
+        if len(cells) != width:
+            raise InputError(f"{unit} {number}: {_ragged(len(cells), width)}")
+
+
+def is_text(lines: Sequence[Line]) -> bool:
+    """Whether the lines are plainly prose or code: most have words, and they make no rectangle."""
+    texts = [text for _, text in lines[:MAX_SPARE_LINES] if text.strip()]
+    words = (re.findall(r"[^\W\d_]{3,}", text.lower()) for text in texts)
+    wordy = sum(any(len(set(word) - set("xsfgoi")) > 1 for word in line) for line in words)
+    return 2 * wordy > len(texts) and (len(texts) == 1 or len(set(map(len, texts))) > 1)
+
+
+def _ragged(width: int, usual: int) -> str:
+    return f"ragged rows: this has {width} cells and others have {usual}"
 
 
 def usual_width(lines: Sequence[Line]) -> int:

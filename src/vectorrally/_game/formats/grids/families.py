@@ -1,0 +1,116 @@
+"""The characters of a family of text grid, and reading rows of them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from vectorrally._errors import InputError, brief
+from vectorrally._game.formats.cells import read_cells
+from vectorrally._game.formats.grids.rows import Row
+from vectorrally._game.formats.legend import FINISH, MEANINGS, NUMBER, ROAD, START, WALL
+from vectorrally._game.formats.source import Line, Reading, Source
+
+SLIPPERY = "oiOI"
+PADDED = "\n"  # stands for a cell that a short row lacks, since no row can hold it
+_ANY_MEANING = f"where MEANING is one of {', '.join(MEANINGS)}"
+
+
+class Dialect(NamedTuple):
+    name: str
+    wall: str
+    road: str
+    start: str
+    finish: str
+
+    @property
+    def place(self) -> str:
+        """Opens an error, since a wrong guess at the family may be its real cause."""
+        return f"read as {self.name}"
+
+    def alphabet(self, source: Source) -> dict[str, str]:
+        """The kind of cell that each character stands for, in either letter case."""
+        kinds = {
+            WALL: self.wall,
+            ROAD: self.road + SLIPPERY,
+            START: self.start,
+            FINISH: self.finish,
+        }
+        own = {character: kind for kind, characters in kinds.items() for character in characters}
+        return _in_either_case(own) | _in_either_case(source.legend.marks)
+
+    def read(
+        self, rows: Sequence[Row], titles: Sequence[Line], source: Source, unit: str = "line"
+    ) -> Reading:
+        """Read rows that are all of one length. `unit` is what their numbers count."""
+        cells = translate(rows, self.alphabet(source), source, unit)
+        unlisted = marks_in(rows) - _in_either_case(source.legend.marks).keys()
+        notes, warnings = describe(self.name, rows, titles), []
+        if slippery := sorted(unlisted.intersection(SLIPPERY)):
+            notes.append("Slippery cells were read as plain road: chance is not modelled.")
+            warnings += [
+                f"{letter} was read as road; say so with --legend {letter}=road, or give "
+                f"--legend {letter}=wall"
+                for letter in {letter.lower(): letter for letter in slippery}.values()
+            ]
+        letters = {mark.upper() for mark in unlisted}.intersection(self.finish.upper())
+        if len(letters) > 1:
+            first, second = sorted(letters)
+            warnings.append(
+                f"both {first} and {second} were read as finish; say what one of them is with "
+                f"--legend {first}=MEANING, {_ANY_MEANING}"
+            )
+        start, finish = (f"mark one with {marks[0]!r}" for marks in (self.start, self.finish))
+        if not any(map(str.isalpha, unlisted)) and source.legend.marks:
+            start, finish = (f"name one with --legend MARK={kind}" for kind in ("start", "finish"))
+        return read_cells(cells, source, notes, start=start, finish=finish).warning(*warnings)
+
+
+def marks_in(rows: Sequence[Row]) -> set[str]:
+    return set().union(*(cells for _, cells in rows))
+
+
+def translate(
+    rows: Sequence[Row], alphabet: Mapping[str, str], source: Source, unit: str = "line"
+) -> list[str]:
+    """The rows as kinds of cell. An unknown mark is an error, whose advice presumes no meaning."""
+    kinds = {**alphabet, PADDED: source.legend.padding or ROAD}
+    if strangers := marks_in(rows) - kinds.keys():
+        number, cells = next(row for row in rows if not strangers.isdisjoint(row[1]))
+        column = next(column for column, cell in enumerate(cells) if cell in strangers)
+        raise InputError(f"{unit} {number}, cell {column + 1}: {_advice(cells[column], strangers)}")
+    return ["".join(map(kinds.__getitem__, cells)) for _, cells in rows]
+
+
+def _advice(mark: str, strangers: set[str]) -> str:
+    if NUMBER.fullmatch(mark):
+        numbers = sorted(filter(NUMBER.fullmatch, strangers), key=float)
+        listed = ", ".join(numbers[:6]) + (", ..." if len(numbers) > 6 else "")
+        return (
+            f"files differ on which digit is wall, so say what each of {listed:.60} is with "
+            f"--legend NUMBER=MEANING, {_ANY_MEANING}"
+        )
+    if len(mark) > 1:
+        return f"expected one character or a number, found {brief(mark)}"
+    if mark in ",;\t|":
+        return f"unknown character {mark!r}; if it only separates cells, every row must have them"
+    return (
+        f"unknown character {mark!r}; say what it is with --legend {f'{mark}=MEANING'!r}, "
+        f"{_ANY_MEANING}"
+    )
+
+
+def describe(name: str, rows: Sequence[Row], titles: Sequence[Line]) -> list[str]:
+    notes = [f"Read as {name} of {len(rows[0][1])} × {len(rows)} cells."]
+    for side, column in (("begins", 0), ("ends", -1)):
+        if all(cells[column] == " " for _, cells in rows):
+            notes.append(f"Every row {side} with a space, which was read as a cell.")
+    if titles := [line for line in titles if re.search(r'[^\s,;"]', line.text)]:
+        first, last = titles[0], titles[-1]
+        lines = f"line {last.number}" if first == last else f"lines {first.number} to {last.number}"
+        notes.append(f"Skipped {lines} as a title: {brief(first.text.strip())}.")
+    return notes
+
+
+def _in_either_case(kinds: Mapping[str, str]) -> dict[str, str]:
+    swapped = {key.swapcase(): kind for key, kind in kinds.items() if len(key.swapcase()) == 1}
+    return swapped | dict(kinds)

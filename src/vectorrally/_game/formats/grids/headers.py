@@ -1,0 +1,87 @@
+"""What the grids with a header share. Lines above a header are a title."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import partial
+from typing import Any, NamedTuple
+
+from vectorrally._errors import InputError
+from vectorrally._fields import at, whole
+from vectorrally._game.formats.cells import cell_blocks
+from vectorrally._game.formats.grids.families import PADDED, Dialect
+from vectorrally._game.formats.grids.rows import declared_rows
+from vectorrally._game.formats.source import (
+    MAX_CELLS,
+    MAX_SPARE_LINES,
+    Line,
+    Reading,
+    Source,
+    check_size,
+)
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import fault_of
+
+SIZE = r"([-+]?[0-9]++(?:\.[0-9]*+)?)"
+
+
+class Header(NamedTuple):
+    """A header that gives the grid's size."""
+
+    first: int  # the number of its first line
+    last: int
+    width: str
+    height: str
+
+
+def find(source: Source, pattern: str) -> tuple[int, re.Match[str]] | None:
+    """The number of the first line that matches, give or take spaces around it, and the match."""
+    for number, text in source.lines[:MAX_SPARE_LINES]:
+        if match := re.fullmatch(pattern, text.strip(), re.IGNORECASE):
+            return number, match
+    return None
+
+
+def is_a_row(source: Source, header: Header) -> bool:
+    """Whether a header is more likely the digits of a map, being no different from its rows."""
+    lines = [line for line in source.lines[header.first - 1 :] if line.text.strip()]
+    below = sum(line.number > header.last for line in lines)
+    if below == Decimal(header.height):
+        return False
+    if len({len(line.text.strip()) for line in lines}) == 1:
+        return True
+    return below > 0 and all(re.fullmatch(rf"{SIZE}[,;\s]+{SIZE}", t.strip()) for _, t in lines)
+
+
+def read_sized(source: Source, family: Dialect, header: Header, body: Sequence[Line]) -> Reading:
+    """Read the rows under a header. Where a space is a cell, an editor may have cut them short."""
+    with at(f"line {header.first}: the size"):
+        width, height = (whole(Decimal(n), 1, MAX_CELLS) for n in (header.width, header.height))
+        check_size(width, height)
+    rows = declared_rows(body, width, height, spaces=" " in family.alphabet(source))
+    padded = [Line(number, text.ljust(width, PADDED)) for number, text in rows]
+    reading = family.read(padded, source.lines[: header.first - 1], source)
+    if source.legend.padding or rows == padded:
+        return reading
+    padding = cell_blocks([text for _, text in reversed(padded)], PADDED)
+    return reading.doubting(partial(_needs_padding, padding))
+
+
+def _needs_padding(
+    padding: Sequence[Any], course: Course, path: Sequence[Point] | None
+) -> Iterator[str]:
+    """If the path also wins with the padding as wall, both readings have the same minimum."""
+    if not path:
+        return
+    try:
+        walled = course.replace(start=path[0], obstacles=[*course.obstacles, *padding])
+        needed = fault_of(Referee.of(walled), path) is not None
+    except InputError:  # the start itself is on the padding
+        needed = True
+    if needed:
+        yield (
+            "the path uses cells that padding made road, at the ends of short rows, where mdp-lib "
+            "has wall; choose with --legend padding=road or --legend padding=wall"
+        )

@@ -1,0 +1,150 @@
+"""A map whose cells are separated by spaces, commas, semicolons, tabs or bars.
+
+A cell is a typed grid's character, or a number, to which the legend must give a meaning.
+"""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import cache
+
+from vectorrally._errors import InputError
+from vectorrally._game.formats.grids import zhaw
+from vectorrally._game.formats.grids.families import marks_in
+from vectorrally._game.formats.grids.headless import TYPED, Body, body_of, reading_as
+from vectorrally._game.formats.grids.rows import Row, check_even
+from vectorrally._game.formats.legend import NUMBER, spelling
+from vectorrally._game.formats.source import MAX_CELLS, Format, Line, Reading, Source
+
+SEPARATED = TYPED._replace(name="a grid of separated cells")
+DELIMITERS = ",;\t|"
+BLANK = " "  # what an empty cell is read as
+
+
+def claims(source: Source) -> bool:
+    body = body_of(source)
+    texts = [line.text for line in body.lines if line.text.strip()]
+    if not texts:
+        return False
+    if delimiter := _delimiter(texts):
+        if delimiter not in source.legend.marks:
+            return True
+        if all(set(text[1::2]) == {delimiter} for text in texts):
+            raise InputError(
+                f"{delimiter!r} is in the legend, but seems to separate the cells; leave it out, "
+                "or give --format typed"
+            )
+        return False
+    if body.size and Decimal(body.size.width) == max(map(len, texts)):
+        return False
+    is_numbers = all(len(words := text.split()) > 1 and _are_numbers(words) for text in texts)
+    return is_numbers or _indent_of_spaced(texts) is not None
+
+
+def read(source: Source) -> Reading:
+    with reading_as(SEPARATED.place, source):
+        body = body_of(source)
+        rows, titles = _split(body)
+        check_even(rows)
+        width, height = len(rows[0][1]), len(rows)
+        if body.size and (Decimal(body.size.width), Decimal(body.size.height)) != (width, height):
+            raise InputError(
+                f"line {body.size.first}: the header gives {body.size.width:.20} × "
+                f"{body.size.height:.20} cells, but there are {width} × {height}"
+            )
+        if source.guessing:
+            _refuse_column_numbers(rows)
+        if source.guessing and zhaw.has_arrows(rows, source):
+            reading = zhaw.read_rows(SEPARATED.name, rows, titles, source)
+        else:
+            reading = SEPARATED.read(rows, titles, source)
+    if source.guessing and BLANK in marks_in(rows) - source.legend.marks.keys():
+        return reading.warning(
+            "the cells were read as separated, and the empty ones as road; say so with --format "
+            "separated, or give --legend ' =wall', or --format typed for one character a cell"
+        )
+    return reading
+
+
+def _delimiter(texts: Sequence[str]) -> str | None:
+    """The delimiter that most rows have. A decimal comma is no match for semicolons or tabs."""
+    counts = {mark: sum(mark in text for text in texts) for mark in reversed(DELIMITERS)}
+    best = max(counts, key=counts.__getitem__)
+    return best if 2 * counts[best] > len(texts) else None
+
+
+def _are_numbers(words: Sequence[str]) -> bool:
+    return all(map(NUMBER.fullmatch, set(words)))
+
+
+def _indent_of_spaced(texts: Sequence[str]) -> int | None:
+    """The column of the first cell, if every second column is blank and there are two cells."""
+    indent = min(len(text) - len(text.lstrip(" ")) for text in texts)
+    is_spaced = not any(text[indent + 1 :: 2].strip(" ") for text in texts)
+    return indent if is_spaced and any(text[indent + 2 :].strip() for text in texts) else None
+
+
+def _split(body: Body) -> tuple[list[Row], list[Line]]:
+    """The rows, without the empty rows and columns around them, and the title."""
+    texts = [line.text for line in body.lines if line.text.strip()]
+    if not texts:
+        raise InputError("there are no rows")
+    delimiter = _delimiter(texts)
+    by_column = not delimiter and len({len(text.split()) for text in texts}) > 1
+    indent = _indent_of_spaced(texts) if by_column else None
+    cell = cache(_cell)
+
+    def cells(text: str) -> list[str]:
+        parts = text.split(delimiter, MAX_CELLS) if indent is None else text[indent::2]
+        return [cell(part) for part in parts]
+
+    rows = [(number, cells(text)) for number, text in body.lines if text.strip()]
+    titles = list(body.titles)
+    while titles and not body.size and _is_like(above := cells(titles[-1].text), rows[0][1]):
+        rows.insert(0, (titles.pop().number, above))
+    filled = [index for index, (_, row) in enumerate(rows) if set(row) != {BLANK}]
+    if not filled:
+        raise InputError("there are no rows")
+    rows = rows[filled[0] : filled[-1] + 1]
+    _refuse_empty_rows(rows)
+    marks = ["".join(" " if mark == BLANK else "x" for mark in row) for _, row in rows]
+    left = min(len(row) - len(row.lstrip()) for row in marks if row.strip())
+    right = max(len(row.rstrip()) for row in marks)
+    return [(number, row[left:right]) for number, row in rows], titles
+
+
+def _cell(text: str) -> str:
+    """A cell without its quotes, and a number in its one spelling."""
+    text = text.strip()
+    if len(text) > 1 and text[0] == text[-1] == '"':
+        text = text[1:-1].strip()
+    if re.fullmatch(r"-?[0-9]+,0+", text):  # a whole number, with a decimal comma
+        text = text.partition(",")[0]
+    return spelling(text.replace("−", "-")) or BLANK
+
+
+def _is_like(cells: Sequence[str], row: Sequence[str]) -> bool:
+    """Whether a line that was taken for a title is a row with a word in it, such as `nan`."""
+    usual = [cell for cell in cells if cell != BLANK and (len(cell) == 1 or NUMBER.fullmatch(cell))]
+    return len(cells) == len(row) and 2 * len(usual) > len(row)
+
+
+def _refuse_empty_rows(rows: Sequence[Row]) -> None:
+    """An empty row is road only in a map that has other empty cells."""
+    empty = [number for number, row in rows if set(row) == {BLANK}]
+    if empty and not any(BLANK in row[:-1] and set(row) != {BLANK} for _, row in rows):
+        raise InputError(f"line {empty[0]}: the row is empty; fill it, or take it out")
+
+
+def _refuse_column_numbers(rows: Sequence[Row]) -> None:
+    number, cells = rows[0]
+    labels = list(cells[1:] if cells[0] == BLANK else cells)
+    counts = [[str(first + n) for n in range(len(labels))] for first in (0, 1)]
+    if len(rows) > 1 and len(labels) > 2 and labels in counts:
+        raise InputError(
+            f"line {number} seems to number the columns; save the map with no header and no "
+            "index, or, if that line is a row of the map, give --format separated"
+        )
+
+
+FORMAT = Format("separated", claims, read)

@@ -1,0 +1,115 @@
+"""A list of points to land on, in any order, from (0, 0) on a plane with no edge.
+
+This is the "spaceship" problem of the ICFP contest of 2024. A course needs bounds, so they are put
+where they cannot matter. Stopping on each point in turn is a race, so its length is an upper bound
+on the minimum. No race that short can get beyond `overshoot` from the points and still come back.
+Every optimal path of the unbounded plane therefore lies within the bounds.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import isqrt
+from typing import Any
+
+from vectorrally._errors import InputError
+from vectorrally._game.formats.pairs import parse_pairs
+from vectorrally._game.formats.source import Format, Reading, Source
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.geometry.shapes import MAX_COORDINATE
+from vectorrally._game.rules.course import Course, with_changes
+
+
+def read(source: Source) -> Reading:
+    points = parse_pairs(source.text)
+    in_order = str(source.changes.get("checkpoints")).lower() == "ordered"
+    keys: dict[str, Any] = {
+        "bounds": [-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE],
+        "start": [0, 0],
+        "checkpoints": list(points if in_order else dict.fromkeys(points)),
+        "rules": {"collect": "land", "checkpoints": "any"},
+    }
+    note = f"Read as {len(keys['checkpoints'])} points to land on."
+    if "bounds" in source.changes:
+        return Reading(keys, (note,))
+    if not isinstance(source.changes.get("checkpoints", ""), str):
+        raise InputError("checkpoints: the file gives them; only their rule can be changed")
+    course = Course(**with_changes(keys, source.changes))
+    room = _room(course, stopping_tour(course))
+    keys["bounds"] = [max(-MAX_COORDINATE, min(edge, MAX_COORDINATE)) for edge in room]
+    return Reading(keys, (note,), doubts=(_bounds_may_matter,))
+
+
+def stopping_tour(course: Course) -> int:
+    """A number of moves within which the car can stop on every point, the nearest first.
+
+    It accelerates by 1 only, which every rule allows. Obstacles and constraints are left out.
+    """
+    rules, (vx, vy) = course.rules, course.start_speed
+
+    def leg(dx: int, dy: int) -> int:
+        across, up = _rest_to_rest(dx, rules.max_speed), _rest_to_rest(dy, rules.max_speed)
+        return max(across, up) if rules.acceleration == "square" else across + up
+
+    braking = abs(vx) + abs(vy)
+    moves = braking + leg(braking * abs(vx), braking * abs(vy))  # and back to the start
+    (x, y), due = course.start[0], _points(course)
+    while due:
+        distances = [max(abs(a - x), abs(b - y)) for a, b in due]
+        a, b = due.pop(0 if rules.checkpoints == "ordered" else distances.index(min(distances)))
+        moves += leg(abs(a - x), abs(b - y))
+        x, y = a, b
+    return moves
+
+
+def overshoot(course: Course, moves: int) -> int:
+    """How far a race of at most `moves` can get outside the box of its starts and points.
+
+    Where it is farthest out along an axis, its speed changes sign. So j moves before or after, it
+    is at most a + 2a + ... + ja nearer, and the shorter of the ways out and back has at most half
+    of the moves. Only the last move need not come back, and it began at or before a point.
+    """
+    step, half = course.rules.max_acceleration, moves // 2 + 1
+    last_move = max(map(abs, course.start_speed)) + step * moves
+    return max(step * half * (half + 1) // 2, last_move)
+
+
+def _rest_to_rest(distance: int, cap: int | None) -> int:
+    """The moves for a distance along one axis: k of them cover up to k²/4, if no cap is met."""
+    if cap and distance > cap * cap:
+        return cap + (distance + cap - 1) // cap
+    return isqrt(4 * distance - 1) + 1 if distance else 0
+
+
+def _points(course: Course) -> list[Point]:
+    """The checkpoints that are single points."""
+    boxes = (checkpoint.to_data() for checkpoint in course.checkpoints)
+    return [(box[0], box[1]) for box in boxes if isinstance(box, list) and box[:2] == box[2:]]
+
+
+def _room(course: Course, moves: int) -> tuple[int, int, int, int]:
+    xs, ys = zip(*course.start, *_points(course), strict=True)
+    margin = overshoot(course, moves)
+    return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+
+
+def _bounds_may_matter(course: Course, path: Sequence[Point] | None) -> Iterator[str]:
+    """The argument is made again, since the rules may have changed or the bounds been clipped."""
+
+    def holds_every_race_of(moves: int) -> bool:
+        x1, y1, x2, y2 = _room(course, moves)
+        bounds = course.bounds
+        return bounds.x1 <= x1 and bounds.y1 <= y1 and x2 <= bounds.x2 and y2 <= bounds.y2
+
+    if not (course.finish or course.lap) and len(_points(course)) == len(course.checkpoints):
+        if path and holds_every_race_of(len(path) - 1):
+            return
+        unhindered = not (course.constraints or course.obstacles)
+        if unhindered and holds_every_race_of(stopping_tour(course)):
+            return
+    yield (
+        f"the points were given the bounds {course.bounds.to_data()}, and under these rules a "
+        "race beyond them is not ruled out; `convert` writes a course whose bounds you can widen"
+    )
+
+
+# Pairs of numbers might as well be a map, so this format is read only when it is named.
+FORMAT = Format("points", lambda source: False, read)
