@@ -1,6 +1,8 @@
 """Exploring encodings in a notebook: test your own, compare them, and play a path back."""
 
 from vectorrally._engines.encodings.base import Encoding, SymbolicMove
+from vectorrally._engines.encodings.clauses import Clauses, CnfEncoding
+from vectorrally._engines.encodings.protocol import Car
 from vectorrally._lab.answer import Answer, Round
 from vectorrally._lab.audit import Audit, audit
 from vectorrally._lab.comparison import Comparison, compare
@@ -11,6 +13,9 @@ from vectorrally._lab.playback import animate, step_through
 __all__ = [
     "Answer",
     "Audit",
+    "Car",
+    "Clauses",
+    "CnfEncoding",
     "Comparison",
     "Encoding",
     "Formula",

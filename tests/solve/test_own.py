@@ -27,7 +27,7 @@ def test_a_false_minimum_is_exposed():
 
 def test_it_is_only_feasible_until_a_built_in_engine_has_run(monkeypatch):
     def interrupt_after_own(outcome):
-        if not isinstance(outcome, stages._Claims):
+        if not isinstance(outcome, stages.Claims):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(stages, "settle", lambda choice: stages.Choice("z3", "split"))

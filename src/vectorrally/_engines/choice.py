@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from vectorrally._backends.backend import Backend
-from vectorrally._backends.table import find_backend
+from vectorrally._backends.table import BACKENDS, find_backend
+from vectorrally._engines.encodings.source import is_reference
 from vectorrally._engines.encodings.table import ENCODINGS, EncodingRow
 
 AUTO = "auto"
@@ -21,6 +22,7 @@ class Choice:
     command: str | None = None
     lemmas: bool = True
     constraints: tuple[str, ...] = ()
+    seeded: bool = True  # whether refinement begins with the cuts that are plain from the shapes
 
     @property
     def backend(self) -> Backend:
@@ -43,4 +45,7 @@ class Choice:
 
 def read_label(label: str) -> dict[str, str]:
     """The inverse of `Choice.label`: the `solver`, and the `encoding` if it names one."""
-    return dict(zip(("solver", "encoding"), label.split("/", 1), strict=False))
+    solver, slash, encoding = label.partition("/")
+    if is_reference(label) and solver not in BACKENDS:  # any slash is that of a path
+        return {"encoding": label}
+    return {"solver": solver, "encoding": encoding} if slash else {"solver": solver}

@@ -15,7 +15,11 @@ from vectorrally._core.checker import Checker
 from vectorrally._core.driver import Bounds, Report, Tell
 from vectorrally._core.refinement import Refinement, Relaxation
 from vectorrally._engines.choice import Choice
-from vectorrally._engines.encodings.cnf import CnfEncoding
+from vectorrally._engines.encodings.clauses import CnfEncoding
+from vectorrally._engines.encodings.cnf import CnfRelaxation
+from vectorrally._engines.encodings.protocol import BaseEncoding
+from vectorrally._engines.encodings.table import ENCODINGS
+from vectorrally._engines.encodings.untrusted import Untrusted
 from vectorrally._engines.row import Engine, Task, Turn
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.replay import Path
@@ -46,19 +50,24 @@ def checker_maker(course: Course, choice: Choice) -> Callable[[Tell[Path]], Chec
 def refinement_maker(course: Course, choice: Choice) -> Callable[[NewSolver], Refinement[Path]]:
     """The function that sets the chosen encoding to work on a maker of solvers."""
     from vectorrally._engines.cegar.refiner import RallyRefiner
-    from vectorrally._engines.explicit.lemmas import Lemmas
 
+    course = course.with_constraints(*choice.constraints)
     relax, complete = _relaxation_maker(course, choice), choice.row.complete
+    # A complete encoding is left as it is written, so that it can be studied and compared.
+    is_aided = choice.lemmas and not complete
+    if is_aided:
+        from vectorrally._engines.explicit.lemmas import Lemmas
 
     def make(new_solver: NewSolver) -> Refinement[Path]:
         began = perf_counter()
-        # A complete encoding is left as it is written, so that it can be studied and compared.
-        lemmas = {"windows": Lemmas(course).windows} if choice.lemmas and not complete else {}
+        lemmas = {"windows": Lemmas(course).windows} if is_aided else {}
         relaxation = relax(new_solver, fresh=choice.fresh, **lemmas)
         relaxation.effort.encode_seconds = perf_counter() - began
         # The obstacles are a user's business, and the finish and the checkpoints are not.
         refiner = RallyRefiner(
-            course, seed_obstacles=not complete, seed_targets=not complete or choice.is_own
+            course,
+            seed_obstacles=choice.seeded and not complete,
+            seed_targets=choice.seeded and (not complete or choice.is_own),
         )
         return Refinement(relaxation, refiner)
 
@@ -66,15 +75,41 @@ def refinement_maker(course: Course, choice: Choice) -> Callable[[NewSolver], Re
 
 
 def _relaxation_maker(course: Course, choice: Choice) -> Callable[..., Relaxation]:
-    encoding = choice.row.load()
-    if issubclass(encoding, CnfEncoding):
-        return partial(encoding, course)
-    from vectorrally._core.smt import SmtRelaxation
+    """Takes a maker of solvers, and the keywords `fresh` and `windows`."""
+    kind = choice.row.class_for(course)
+    if issubclass(kind, CnfRelaxation):
+        return partial(kind, course)
+    encoding = kind(course)
+    if isinstance(encoding, CnfEncoding):
+        return _cnf_maker(encoding, is_own=choice.is_own)
+    return _smt_maker(encoding, is_own=choice.is_own)
 
-    encoder = encoding(course)
-    return lambda new_solver, **keywords: SmtRelaxation(
-        encoder.system(choice.constraints), new_solver, **keywords
-    )
+
+def _cnf_maker(encoding: CnfEncoding, *, is_own: bool) -> Callable[..., Relaxation]:
+    from vectorrally._engines.encodings.order_unrolling import CnfUnrolling
+
+    def relax(new_solver: NewSolver, **keywords: Any) -> Relaxation:
+        relaxation = CnfUnrolling(encoding, new_solver, **keywords)
+        return Untrusted(encoding, relaxation) if is_own else relaxation
+
+    return relax
+
+
+def _smt_maker(encoding: BaseEncoding, *, is_own: bool) -> Callable[..., Relaxation]:
+    from vectorrally._core.smt import SmtRelaxation
+    from vectorrally._engines.encodings.base import Encoding
+    from vectorrally._engines.encodings.inspection import with_car
+
+    assert isinstance(encoding, Encoding)
+
+    def relax(new_solver: NewSolver, **keywords: Any) -> Relaxation:
+        system = encoding.system()
+        relaxation = SmtRelaxation(system, new_solver, **keywords)
+        if not is_own:
+            return relaxation
+        return Untrusted(encoding, relaxation, encoding._facts_stated, partial(with_car, system))
+
+    return relax
 
 
 def _row(solver: str, encoding: str, *, suits_grids: bool) -> Engine:
@@ -89,7 +124,8 @@ def _row(solver: str, encoding: str, *, suits_grids: bool) -> Engine:
     def turn(task: Task) -> Turn:
         return Turn(50 if task.course.on_grid == suits_grids else 70)
 
-    return Engine(f"{solver}/{encoding}", "bounded model checking", work, in_auto=turn)
+    takes = {"takes": ENCODINGS[encoding].takes} if hasattr(Engine, "takes") else {}
+    return Engine(f"{solver}/{encoding}", "bounded model checking", work, in_auto=turn, **takes)
 
 
 # The many small walls of a grid suit a SAT solver.

@@ -1,45 +1,68 @@
 """One complete formula as a file, satisfiable exactly when so many moves or fewer suffice."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from importlib import import_module
 
-from vectorrally._engines.encodings.table import ENCODINGS, exported_to
-from vectorrally._errors import InputError, unknown
+from vectorrally._engines.encodings.protocol import can_wait
+from vectorrally._engines.encodings.slips import slips_named
+from vectorrally._engines.encodings.source import is_reference
+from vectorrally._engines.encodings.table import ENCODINGS, EncodingRow, exported_to
+from vectorrally._errors import InputError
 from vectorrally._fields import at, choice, whole
-from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.course import Course, rules_text
+from vectorrally._solve.own import EncodingLike, own_row
+from vectorrally._solve.plan import unknown_encoding
 
 FORMAT = 1
 KINDS = ("smt2", "dimacs")  # each is written by the function `write` in the module of its name
 
 
 def formula_text(
-    course: Course, moves: int, to: str, encoding: str | None = None, status: str | None = None
+    course: Course,
+    moves: int,
+    to: str,
+    encoding: EncodingLike | None = None,
+    status: str | None = None,
 ) -> str:
     """The same text every time. `status` records a known answer: sat, unsat or unknown."""
     to = choice(to, KINDS, "kind of file")
     with at("moves"):
         moves = whole(moves, 0, 10**9)
     status = choice(status or "unknown", ("sat", "unsat", "unknown"), "status")
-    encoding = encoding or exported_to(to)[0]
-    if encoding not in ENCODINGS:
-        raise unknown("encoding", encoding, ENCODINGS)
-    if encoding not in exported_to(to):
-        raise InputError(
-            f"the encoding {encoding} cannot be exported to {to}; use {', '.join(exported_to(to))}"
-        )
+    row = _row(course, encoding or exported_to(to)[0], to)
+    trust = "." if row.name in ENCODINGS else ", if this encoding is right. It is a user's own."
     # As JSON, a course's name is one line of ASCII, and so cannot leave its comment.
     header = [
         f"vectorrally export, format = {FORMAT}",
         f"course = {json.dumps(course.name)}, hash = {course.hash}",
-        f"rules: {course.rules}",
-        f"encoding = {encoding}, moves = {moves}",
-        f"Satisfiable exactly when {moves} moves or fewer suffice.",
+        f"rules: {rules_text(course)}",
+        f"encoding = {json.dumps(row.name)[1:-1]}, moves = {moves}",
+        f"Satisfiable exactly when {moves} moves or fewer suffice{trust}",
         "After t moves the car is at (x@t, y@t). Move t has the speed (vx@t, vy@t).",
         "A shorter race is padded by standing still."
-        if course.start_speed == (0, 0)
+        if can_wait(course)
         else "The race ends at the first t where run.done@t is true; later values mean nothing.",
     ]
-    text: str = import_module(f"{__name__}.{to}").write(
-        course, moves, ENCODINGS[encoding], header, status
-    )
+    kind, writer = row.class_for(course), import_module(f"{__name__}.{to}")
+    # What a user's class prints must not end up in a formula that goes to standard output.
+    with redirect_stdout(sys.stderr), slips_named(kind):
+        text: str = writer.write(kind, course, moves, header, status)
     return text
+
+
+def _row(course: Course, encoding: EncodingLike, to: str) -> EncodingRow:
+    """The encoding's row, if it can be written to this kind of file."""
+    if isinstance(encoding, str) and not is_reference(encoding):
+        if encoding not in ENCODINGS:
+            raise unknown_encoding(encoding)
+        row, advice = ENCODINGS[encoding], f"use {', '.join(exported_to(to))}"
+    else:
+        row = own_row(course, encoding)
+        advice = f"it is {row.logic}, so export it to {' or '.join(row.exports)}"
+    if row.cautions:  # no replay stands behind a file
+        raise InputError("; ".join(row.cautions))
+    if to not in row.exports:
+        raise InputError(f"the encoding {row.name} cannot be exported to {to}; {advice}")
+    return row

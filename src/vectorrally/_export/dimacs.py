@@ -5,11 +5,15 @@ from collections.abc import Iterable, Sequence
 from vectorrally._backends.recorder import Transcriber
 from vectorrally._core.blasting import Blaster
 from vectorrally._core.dimacs import dimacs_text, split_clauses
+from vectorrally._core.system import TransitionSystem
 from vectorrally._core.unroller import at_time, done
+from vectorrally._engines.cegar.facts import LEGAL
 from vectorrally._engines.encodings.base import Encoding
-from vectorrally._engines.encodings.cnf import CnfEncoding
+from vectorrally._engines.encodings.clauses import CnfEncoding
+from vectorrally._engines.encodings.cnf import CnfRelaxation
+from vectorrally._engines.encodings.complete import complete_system
 from vectorrally._engines.encodings.cover import full_cover
-from vectorrally._engines.encodings.table import EncodingRow
+from vectorrally._errors import InputError
 from vectorrally._export.size import check_size
 from vectorrally._game.rules.course import Course
 
@@ -17,30 +21,56 @@ _BYTES_PER_CLAUSE = 24  # roughly
 Explained = tuple[list[str], Iterable[Sequence[int]]]  # a legend, and the clauses
 
 
-def write(course: Course, moves: int, row: EncodingRow, header: list[str], status: str) -> str:
-    encoding = row.load()
-    if issubclass(encoding, CnfEncoding):
-        legend, clauses = _with_all_cuts(encoding, course, moves)
+def write(
+    kind: type[Encoding | CnfEncoding], course: Course, moves: int, header: list[str], status: str
+) -> str:
+    if issubclass(kind, Encoding):
+        legend, clauses = _blasted(kind(course), moves)
     else:
-        legend, clauses = _blasted(encoding(course), moves)
+        legend, clauses = _with_all_cuts(kind, course, moves)
     return dimacs_text(clauses, [*header, f"status = {status}", *legend])
 
 
 def _blasted(encoding: Encoding, moves: int) -> Explained:
-    blaster = Blaster(encoding.system())
+    system = complete_system(encoding)
+    states = {name: _as_state(system, name) for name in system.views}
+    blaster = Blaster(system)
     check_size(moves, blaster.clauses_per_step() * _BYTES_PER_CLAUSE)
     legend = ["Each number is in two's complement. Its variables follow, lowest bit first."]
     for time in range(moves + 1):
-        words = {at_time(name, time): blaster.word(name, time) for name in ("x", "y", "vx", "vy")}
+        words = {at_time(name, time): blaster.word(states[name], time) for name in states}
         legend += [f"{name} = {' '.join(map(str, word))}" for name, word in words.items()]
         legend.append(f"{done(time)} = {blaster.done(time)}")
-    blocks = (block.tolist() for block in blaster.unroll(moves))
+    try:
+        unrolled = list(blaster.unroll(moves))
+    except NotImplementedError as error:
+        raise InputError(f"{encoding.name} has {error}; export it to smt2") from None
+    blocks = (block.tolist() for block in unrolled)
     return legend, (clause for block in blocks for clause in split_clauses(block))
 
 
-def _with_all_cuts(encoding: type[CnfEncoding], course: Course, moves: int) -> Explained:
+def _as_state(system: TransitionSystem, name: str) -> str:
+    """The state variable that holds one of the car's numbers. The legend needs its bits."""
+    term = system.views[name]
+    if system.states.get(name) is term:
+        return name
+    with system.environment:
+        tie = system.state(f"car_{name}", term.get_type()).Equals(term)
+        system.start(tie)
+        system.step(system.next(tie))
+    return f"car_{name}"
+
+
+def _with_all_cuts(kind: type[CnfEncoding], course: Course, moves: int) -> Explained:
     cuts, transcriber = list(full_cover(course)), Transcriber()
-    relaxation = encoding(course, lambda: transcriber, fresh=True)
+    if issubclass(kind, CnfRelaxation):
+        relaxation = kind(course, lambda: transcriber, fresh=True)
+    else:
+        from vectorrally._engines.encodings.order_unrolling import CnfUnrolling
+
+        if not kind.lazy:  # its own clauses must keep the car clear
+            cuts = [cut for cut in cuts if cut.fact != LEGAL]
+        relaxation = CnfUnrolling(kind(course), lambda: transcriber, fresh=True)
     check_size(moves, (relaxation.clauses_per_move() + 2 * len(cuts)) * _BYTES_PER_CLAUSE)
     relaxation.add_cuts(cuts)
     relaxation.candidate(moves)

@@ -3,17 +3,19 @@
 from vectorrally._core.system import TransitionSystem
 from vectorrally._core.unroller import Unroller, done
 from vectorrally._engines.encodings.base import Encoding
-from vectorrally._engines.encodings.table import EncodingRow
+from vectorrally._engines.encodings.complete import complete_system
+from vectorrally._engines.encodings.linear import name_scaled_terms
 from vectorrally._export.size import check_size
 from vectorrally._game.rules.course import Course
 
 
-def write(course: Course, moves: int, row: EncodingRow, header: list[str], status: str) -> str:
-    encoding, logic = row.load(), row.logic
-    assert issubclass(encoding, Encoding), "a CNF is not exported to SMT-LIB"
-    system = encoding(course).system()
+def write(kind: type[Encoding], course: Course, moves: int, header: list[str], status: str) -> str:
+    system = complete_system(kind(course))
+    logic = Unroller(system).logic()
     if logic == "QF_NIA":
         _keep_variables(system)
+    elif logic == "QF_LIA":
+        name_scaled_terms(system)
     unroller = Unroller(system)
 
     def move(number: int) -> str:
@@ -21,10 +23,13 @@ def write(course: Course, moves: int, row: EncodingRow, header: list[str], statu
         return f"\n; move {number}\n{''.join(parts)}"
 
     check_size(moves, len(move(max(moves, 1))))
-    signed = ["Bit-vectors are signed, in two's complement."] if logic == "QF_BV" else []
+    notes = ["Bit-vectors are signed, in two's complement."] if logic == "QF_BV" else []
+    for name, term in system.views.items():
+        if system.states.get(name) is not term:
+            notes.append(f"The car's {name}@t is {unroller.template(term).format('t')}.")
     return "".join(
         [
-            *(f"; {line}\n" for line in (*header, *signed)),
+            *(f"; {line}\n" for line in (*header, *notes)),
             f"(set-info :smt-lib-version 2.6)\n(set-logic {logic})\n(set-info :status {status})\n",
             f"\n; start\n{unroller.declare(0)}{unroller.start()}{unroller.goal(0)}",
             *map(move, range(1, moves + 1)),

@@ -7,14 +7,14 @@ from typing import Literal
 
 from vectorrally._backends.backend import Settings
 from vectorrally._core import refinement
-from vectorrally._core.checker import Refuted, Run
+from vectorrally._core.checker import Effort, Refuted, Run
+from vectorrally._core.snapshot import OnProgress, Snapshot
 from vectorrally._engines.cegar.facts import LEGAL, WINS, Facts
 from vectorrally._engines.cegar.refiner import path_of
 from vectorrally._engines.choice import Choice
 from vectorrally._engines.symbolic import refinement_maker
 from vectorrally._errors import InternalError
 from vectorrally._game.geometry.moves import Box, Move, within
-from vectorrally._game.rules.constraints import breach
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of
@@ -24,7 +24,7 @@ from vectorrally._lab.pictures import Panel, panels
 from vectorrally._process.gathering import gather
 from vectorrally._process.limits import Limits
 from vectorrally._process.worker import Send
-from vectorrally._results.display import block, paragraph
+from vectorrally._results.display import block, live_line, paragraph
 
 _ROUNDS_SHOWN = 5
 _FAULTS = {LEGAL: "crashes", WINS: "does not win"}
@@ -63,6 +63,7 @@ class Answer:
     reason: str | None  # of `unknown`
     rounds: tuple[Round, ...] = field(repr=False)
     seconds: float
+    repairs: int  # the rounds that corrected what the encoding claims to state
     _choice: Choice = field(repr=False)
     _course: Course = field(repr=False)
 
@@ -80,6 +81,9 @@ class Answer:
         after = ""
         if self.rounds:
             after = f", after {counted(len(self.rounds), 'round')} of refinement"
+        if self.repairs:
+            repairs = counted(self.repairs, "repair")
+            verdict += f". The encoding allows illegal moves, and needed {repairs}"
         return f"{self.status} by {self._choice.label}{after}: {verdict}."
 
     def _repr_html_(self) -> str:
@@ -93,30 +97,54 @@ class Answer:
         return block(paragraph(*lines), panels(self._course, shown)._repr_html_() if shown else "")
 
 
-def ask(course: Course, choice: Choice, k: int, timeout: float | None) -> Answer:
+def ask(
+    course: Course, choice: Choice, k: int, timeout: float | None, progress: OnProgress | None
+) -> Answer:
+    """Check the bound k in a child process, and replay the path that it finds."""
     began, new_solver = monotonic(), choice.backend.prepare(Settings(choice.seed))
-    refine = refinement_maker(course, choice)
+    refine, effort = refinement_maker(course, choice), Effort()
 
     def work(send: Send) -> None:
         checker = refine(new_solver)
-        checker.watch = send
+
+        def watch(lesson: refinement.Lesson) -> None:
+            send(lesson)
+            send(checker.effort)
+
+        checker.watch = watch
+        send(checker.effort)
         send(checker.check(k))
 
-    sent, failure = gather(work, Limits(timeout))
-    verdict = sent.pop() if sent and isinstance(sent[-1], Run | Refuted) else None
+    def note(message: object) -> None:
+        nonlocal effort
+        if isinstance(message, Effort):
+            effort = message
+
+    with live_line() as show:
+
+        def tick() -> None:
+            seconds = monotonic() - began
+            if progress:
+                progress(Snapshot(seconds=seconds, cuts=effort.cuts, rounds=effort.rounds))
+            elif show:
+                done = f"{counted(effort.rounds, 'round')}, {counted(effort.cuts, 'cut')}"
+                show(f"{choice.label}, at most {counted(k, 'move')}: {done}, {seconds:.1f} s")
+
+        sent, failure = gather(work, Limits(timeout), note, tick=tick)
+    lessons = [message for message in sent if isinstance(message, refinement.Lesson)]
+    verdict = sent[-1] if sent and isinstance(sent[-1], Run | Refuted) else None
     path = verdict.witness if isinstance(verdict, Run) else None
     facts = Facts(Referee.of(course))
-    if path and (
-        fault := fault_of(facts.referee, path) or breach(choice.constraints, course, path)
-    ):
+    if path and (fault := fault_of(facts.referee, path)):
         raise InternalError(f"the path from {choice.label} fails its replay: {fault}")
     return Answer(
         "sat" if path else "unsat" if verdict else "unknown",
         k,
         path,
         failure.message if failure and not verdict else None,
-        tuple(_round(facts, number, lesson) for number, lesson in enumerate(sent, start=1)),
+        tuple(_round(facts, number, lesson) for number, lesson in enumerate(lessons, start=1)),
         round(monotonic() - began, 6),
+        effort.repairs,
         choice,
         course,
     )

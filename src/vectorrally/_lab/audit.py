@@ -19,6 +19,7 @@ from vectorrally._core.system import TransitionSystem, fresh_symbols
 from vectorrally._engines.cegar.facts import LEGAL
 from vectorrally._engines.encodings.base import Encoding, SymbolicMove
 from vectorrally._engines.encodings.paper import Paper
+from vectorrally._engines.encodings.slips import checked_class
 from vectorrally._engines.encodings.split import Split
 from vectorrally._errors import InputError, InternalError
 from vectorrally._fields import choice
@@ -32,7 +33,6 @@ from vectorrally._process.gathering import gather
 from vectorrally._process.limits import Limits
 from vectorrally._process.worker import Send
 from vectorrally._results.display import block, paragraph
-from vectorrally._solve.own import checked_class
 
 Ends = tuple[Point, Point]
 _GUARDS = {"paper": Paper}  # the other built-in encodings are derived from the rules themselves

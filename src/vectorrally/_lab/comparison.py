@@ -13,6 +13,7 @@ from vectorrally._bench.results.ranking import ranking_rows
 from vectorrally._bench.results.records import STATISTICS, Record, grouped, unsolved_status
 from vectorrally._engines.choice import read_label
 from vectorrally._engines.encodings.base import Encoding
+from vectorrally._engines.encodings.slips import checked_class
 from vectorrally._errors import InputError, brief, unknown
 from vectorrally._failures import INTERRUPTED
 from vectorrally._fields import at, one_line, whole
@@ -23,7 +24,6 @@ from vectorrally._lab.listing import table
 from vectorrally._lab.pictures import Picture
 from vectorrally._results.display import block, paragraph
 from vectorrally._results.result import Result
-from vectorrally._solve.own import checked_class
 from vectorrally._solve.solve import solve
 
 if TYPE_CHECKING:

@@ -1,18 +1,27 @@
 """`encode`: the formula for one bound."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from vectorrally._engines.encodings.base import Encoding
 from vectorrally._game.rules.course import Course
-from vectorrally._lab.formula import Formula
+from vectorrally._solve.own import EncodingLike
+
+if TYPE_CHECKING:
+    from vectorrally._lab.formula import Formula
 
 
 def encode(
     course: Course,
     k: int,
-    encoding: str | type[Encoding] = "cuts",
+    encoding: EncodingLike = "cuts",
     *,
     constraints: str | Sequence[str] = (),
-) -> Formula:
-    """The formula that asks whether k moves or fewer suffice, to read and to check."""
-    return Formula(course, k, encoding, constraints)
+    seeded: bool = True,
+) -> "Formula":
+    """The formula that asks whether k moves or fewer suffice, to read and to check.
+
+    Without `seeded` it starts with no cuts at all, so that `check` must learn every one.
+    """
+    from vectorrally._lab.formula import Formula  # it loads pysmt and Matplotlib
+
+    return Formula(course, k, encoding, constraints, seeded)

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from vectorrally._backends.backend import DIMACS
+from vectorrally._core.snapshot import OnProgress
 from vectorrally._engines.choice import AUTO, Choice
-from vectorrally._engines.encodings.base import Encoding
 from vectorrally._errors import InputError
 from vectorrally._failures import GaveUpError
 from vectorrally._fields import at, whole
-from vectorrally._game.rules.constraints import read_constraints
+from vectorrally._game.rules.constraints import read_constraints, shown
 from vectorrally._game.rules.course import Course
 from vectorrally._lab.answer import Answer, ask
 from vectorrally._lab.listing import Listing, counted, folded
 from vectorrally._lab.notation import now_and_next
 from vectorrally._lab.transcript import Cnf, Script
 from vectorrally._results.display import block, paragraph
-from vectorrally._solve.own import settle_any
+from vectorrally._solve.own import EncodingLike, resolved, settle_any
 
 MAX_BOUND = 10_000
 
@@ -40,18 +40,21 @@ class Formula:
         self,
         course: Course,
         k: int,
-        encoding: str | type[Encoding],
+        encoding: EncodingLike,
         constraints: str | Sequence[str],
+        seeded: bool = True,
     ) -> None:
         if not isinstance(course, Course):
             raise InputError("encode takes a Course; get one from vectorrally.load")
         with at("k"):
             self.k = whole(k, 0, MAX_BOUND)
-        self.course, self.constraints = course, read_constraints(constraints)
-        self._asked = Choice(lemmas=False, constraints=self.constraints)
-        self._encoding = encoding or "cuts"
+        self.course = course = course.with_constraints(*read_constraints(constraints))
+        self.constraints = course.constraints
+        self._asked = Choice(lemmas=False, seeded=seeded)
+        self._encoding = resolved(encoding or "cuts")
         choice = settle_any(course, replace(self._asked, fresh=True), self._encoding)
         self.encoding, self.logic = str(choice.encoding), choice.row.logic
+        self._cautions = choice.row.cautions
         try:
             self._transcript = (Cnf if self.logic == DIMACS else Script)(course, choice, self.k)
         except GaveUpError as error:
@@ -63,7 +66,7 @@ class Formula:
 
     @property
     def transition(self) -> Listing:
-        """What holds of every move. For `order`, the clauses of the last move, cuts included."""
+        """What holds of every move. For a CNF, the clauses of the last move, cuts included."""
         title = f"Clauses of move {self.k}" if self.logic == DIMACS else "Transition relation"
         return Listing(title, tuple(self._transcript.transition()))
 
@@ -86,7 +89,7 @@ class Formula:
 
     @cached_property
     def text(self) -> str:
-        """As SMT-LIB 2, or for `order` as DIMACS."""
+        """As SMT-LIB 2, or for a CNF as DIMACS."""
         return self._transcript.text()
 
     @property
@@ -94,11 +97,22 @@ class Formula:
         effort = self._transcript.effort
         return Size(effort.variables, effort.clauses, effort.cuts, len(self.text))
 
-    def check(self, solver: str = AUTO, *, timeout: float | None = None, seed: int = 0) -> Answer:
-        """Solve it, refining until a model replays or none is left. An interrupt stops it."""
+    def check(
+        self,
+        solver: str = AUTO,
+        *,
+        timeout: float | None = None,
+        seed: int = 0,
+        progress: OnProgress | None = None,
+    ) -> Answer:
+        """Solve it, refining until a model replays or none is left. An interrupt stops it.
+
+        `progress` is called with a `Snapshot` several times a second.
+        """
         with at("seed"):
             asked = replace(self._asked, solver=solver, seed=whole(seed, 0, 2**31 - 1))
-        return ask(self.course, settle_any(self.course, asked, self._encoding), self.k, timeout)
+        choice = settle_any(self.course, asked, self._encoding)
+        return ask(self.course, choice, self.k, timeout, progress)
 
     def __repr__(self) -> str:
         return f"<{self._heading()} {self._figures()}>"
@@ -113,7 +127,8 @@ class Formula:
         return ", ".join(counted(count, noun) for noun, count in figures.items())
 
     def _repr_html_(self) -> str:
-        constraints = (f"Constraint: {text}" for text in self.constraints)
+        notes = [f"Constraint: {shown(text)}" for text in self.constraints]
+        notes += [f"Warning: {text}" for text in self._cautions]
         parts = [folded(self.start, is_open=False), folded(self.transition, is_open=True)]
         parts += [folded(part, is_open=False) for part in (self.cuts, self.goal) if part]
-        return block(paragraph(self._heading(), *constraints, self._figures()), *parts)
+        return block(paragraph(self._heading(), self._figures(), *notes), *parts)

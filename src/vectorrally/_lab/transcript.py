@@ -9,7 +9,8 @@ from vectorrally._core.circuit import TRUE
 from vectorrally._core.dimacs import dimacs_text
 from vectorrally._core.smt import SmtRelaxation
 from vectorrally._engines.choice import Choice
-from vectorrally._engines.encodings.cnf import CnfEncoding
+from vectorrally._engines.encodings.cnf import CnfRelaxation
+from vectorrally._engines.encodings.untrusted import Untrusted
 from vectorrally._engines.symbolic import refinement_maker
 from vectorrally._game.rules.course import Course
 from vectorrally._lab.notation import at_step, cut_template, now_and_next, templates
@@ -24,7 +25,8 @@ class Transcript(Transcriber):
         refinement = refinement_maker(course, choice)(lambda: self)
         refinement.check(k)
         assert not self.assumptions, "a fresh solver is given its query as an assertion"
-        self.relaxation, self.effort = refinement.relaxation, refinement.effort
+        relaxation, self.effort = refinement.relaxation, refinement.effort
+        self.relaxation = relaxation.relaxation if isinstance(relaxation, Untrusted) else relaxation
         self.cuts = list(map(cut_template, refinement.cuts))
 
 
@@ -60,7 +62,7 @@ class Script(Transcript):
 class Cnf(Transcript):
     """A clause belongs to the move that brought in its newest variable."""
 
-    relaxation: CnfEncoding
+    relaxation: CnfRelaxation
 
     def text(self) -> str:
         return dimacs_text(self.clauses(), variables=self.effort.variables)

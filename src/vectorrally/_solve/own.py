@@ -1,18 +1,35 @@
 """A choice whose encoding may be a class that a user wrote."""
 
+import sys
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from time import monotonic
 
+from vectorrally._backends.backend import DIMACS
+from vectorrally._backends.table import BACKENDS
 from vectorrally._engines.choice import AUTO, Choice
-from vectorrally._engines.encodings.table import ENCODINGS, EncodingRow
+from vectorrally._engines.encodings.clauses import Clauses, CnfEncoding
+from vectorrally._engines.encodings.protocol import BaseEncoding, Car
+from vectorrally._engines.encodings.slips import (
+    GUARD,
+    checked_class,
+    missing_guard,
+    misspellings,
+    overrides,
+    slips_named,
+)
+from vectorrally._engines.encodings.source import EncodingSource, is_reference
+from vectorrally._engines.encodings.table import EncodingRow
 from vectorrally._engines.table import named_engines
-from vectorrally._errors import InputError, brief
-from vectorrally._fields import at, one_line
+from vectorrally._errors import InputError
 from vectorrally._game.rules.course import Course
-from vectorrally._solve.plan import settle
+from vectorrally._process.limits import Limits
+from vectorrally._results.result import Result
+from vectorrally._solve.plan import default_solver, settle
+from vectorrally._solve.report import result_of
+from vectorrally._solve.stages import Claims, own_warnings, run_engines
 
-if TYPE_CHECKING:
-    from vectorrally._engines.encodings.base import Encoding
+EncodingLike = str | type[BaseEncoding]  # a built-in's name, a reference to a class, or a class
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,36 +41,82 @@ class OwnChoice(Choice):
         return self.own
 
 
-def settle_any(course: Course, choice: Choice, encoding: "str | type[Encoding] | None") -> Choice:
-    """Like `settle`, where the encoding may be a user's class."""
-    if encoding is None or isinstance(encoding, str):
+def settle_any(course: Course, choice: Choice, encoding: EncodingLike | None) -> Choice:
+    """Like `settle`, where the encoding may be a user's class, or a reference to one."""
+    if encoding is None or (isinstance(encoding, str) and not is_reference(encoding)):
         return settle(replace(choice, encoding=encoding))
-    return _settle_own(course, choice, checked_class(encoding))
-
-
-def checked_class(encoding: object) -> "type[Encoding]":
-    from vectorrally._engines.encodings.base import Encoding  # pysmt is slow to load
-
-    if not isinstance(encoding, type) or not issubclass(encoding, Encoding):
-        raise InputError(f"an encoding is a name or a subclass of Encoding, not {brief(encoding)}")
-    with at(f"the name of {encoding.__name__}"):
-        if one_line(encoding.name) in ENCODINGS or not encoding.name:
-            raise InputError(f"{encoding.name!r} is not free; choose another")
-    return encoding
-
-
-def _settle_own(course: Course, choice: Choice, own: "type[Encoding]") -> OwnChoice:
-    """The system is built once here, so that a slip in it shows as the user's own traceback."""
-    from vectorrally._core.unroller import Unroller
-
-    logic = Unroller(own(course).system(choice.constraints)).logic()
+    row = own_row(course, encoding)
     if choice.solver in named_engines():
         raise InputError(f"{choice.solver} uses no encoding and no solver program")
-    by_default = choice.solver == AUTO and not choice.command
-    named = settle(replace(choice, solver="z3" if by_default else choice.solver, constraints=()))
-    if logic not in named.backend.logics:
-        raise InputError(f"{named.solver} cannot take {own.name}, which is {logic}; use z3 or cvc5")
-    named = replace(named, encoding=own.name, constraints=choice.constraints)
-    # It counts as complete, so that it is left as it is written.
-    row = EncodingRow(own.name, logic, "a user's own", lambda: own, complete=True)
-    return OwnChoice(**vars(named), own=row)
+    if choice.solver == AUTO and not choice.command:
+        choice = replace(choice, solver=default_solver(row.logic))
+    named = settle(replace(choice, encoding=None))
+    if row.logic not in named.backend.logics:
+        able = [name for name, backend in BACKENDS.items() if row.logic in backend.logics]
+        raise InputError(
+            f"{named.solver} cannot take {row.name}, which is {row.logic}; use {', '.join(able)}"
+        )
+    return OwnChoice(**vars(replace(named, encoding=row.name)), own=row)
+
+
+def resolved(encoding: EncodingLike) -> EncodingLike:
+    """A reference is loaded, which runs the user's code, and a class is checked. A name stays."""
+    if isinstance(encoding, str) and not is_reference(encoding):
+        return encoding
+    return _own_class(encoding)
+
+
+def own_row(course: Course, encoding: EncodingLike) -> EncodingRow:
+    """The row that a user's class would have in the table. Its slips show here, before any run."""
+    own = _own_class(encoding)
+    # A command's own output, such as JSON, must not be mixed with what the class prints.
+    output = redirect_stdout(sys.stderr) if isinstance(encoding, str) else nullcontext()
+    with output, slips_named(own):
+        logic, has_guard = _first_look(own(course))
+    cautions = misspellings(own)
+    if course.obstacles and not has_guard and not own.lazy:
+        cautions.append(missing_guard(own))
+    kinds = {DIMACS: ("dimacs",), "QF_BV": ("smt2", "dimacs")}.get(logic, ("smt2",))
+    return EncodingRow(
+        own.name,
+        logic,
+        "a user's own",
+        lambda: own,
+        complete=not own.lazy,
+        exports=kinds,
+        cautions=tuple(cautions),
+    )
+
+
+def claims(course: Course, choice: Choice, limits: Limits) -> Result:
+    """A user's encoding alone, to be timed. Its path is replayed, but its bound proves nothing."""
+    began, own = monotonic(), Claims()
+    run_engines(course, choice, limits.since(began), own, None)
+    return result_of(course, choice, own, monotonic() - began, own_warnings(choice, own))
+
+
+def _own_class(encoding: EncodingLike) -> type[BaseEncoding]:
+    loaded = EncodingSource.read(encoding).load() if isinstance(encoding, str) else encoding
+    return checked_class(loaded)
+
+
+def _first_look(encoding: BaseEncoding) -> tuple[str, bool]:
+    """Builds one move. Gives its logic, and whether it says anything of obstacles."""
+    if isinstance(encoding, CnfEncoding):
+        from vectorrally._engines.encodings.order_unrolling import declared
+
+        cnf, (x, y), (vx, vy) = Clauses(), encoding.course.start[0], encoding.course.start_speed
+        ranges = Car(*(range(value, value + 1) for value in (x, y, vx, vy)))
+        before, after = (declared(encoding, cnf, ranges)[0] for _ in range(2))
+        encoding.motion(cnf, before, after)
+        encoding.avoids_obstacles(cnf, before, after)
+        return DIMACS, overrides(type(encoding), GUARD)
+    from vectorrally._core.unroller import Unroller  # pysmt is slow to load
+    from vectorrally._engines.cegar.facts import LEGAL
+    from vectorrally._engines.encodings.base import Encoding
+    from vectorrally._engines.encodings.inspection import check_terms
+
+    assert isinstance(encoding, Encoding)
+    system = encoding.system()
+    check_terms(encoding.name, system)
+    return Unroller(system).logic(), LEGAL in encoding._facts_stated

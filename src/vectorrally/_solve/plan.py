@@ -1,36 +1,39 @@
 """Filling in the defaults of a choice of solver and encoding, and refusing what cannot work."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from vectorrally._backends.backend import DIMACS
 from vectorrally._backends.table import BACKENDS, find_backend
 from vectorrally._engines.choice import AUTO, Choice
+from vectorrally._engines.encodings.source import FORMS, is_reference
 from vectorrally._engines.encodings.table import ENCODINGS, encodings_of
 from vectorrally._engines.table import named_engines
-from vectorrally._errors import InputError, unknown
+from vectorrally._errors import InputError, brief, unknown
+from vectorrally._game.rules.features import Feature
 
 
 def settle(choice: Choice) -> Choice:
     """The choice with its defaults filled in, or an error that says what would work."""
     solver, encoding = choice.solver, choice.encoding
     if encoding is not None and encoding not in ENCODINGS:
-        raise unknown("encoding", encoding, ENCODINGS)
+        raise unknown_encoding(encoding)
     if solver == AUTO and choice.command:
         solver = choice.command.partition("=")[0].strip()
     elif solver == AUTO and encoding:
-        solver = "cadical" if ENCODINGS[encoding].logic == DIMACS else "z3"
-    elif solver == AUTO and choice.constraints:
+        solver = default_solver(ENCODINGS[encoding].logic)
+    elif solver == AUTO and choice.constraints and not _search_takes_constraints():
         solver = "z3"
     if solver in (AUTO, *named_engines()):
-        if choice.constraints:
-            raise _takes_no_constraints(solver)
+        if choice.constraints and not _search_takes_constraints():
+            raise InputError(f"{solver} takes no constraints; use auto, or z3")
         if encoding or choice.command:
             raise InputError(f"{solver} uses no encoding and no solver program")
         if choice.options:
             raise InputError(f"{solver} takes no solver options; name a solver, such as z3")
         return choice
     if not choice.command and solver not in BACKENDS:
-        raise unknown("solver", solver, (AUTO, *named_engines(), *BACKENDS))
+        raise unknown_solver(solver, (AUTO, *named_engines(), *BACKENDS))
     supported = encodings_of(find_backend(solver, choice.command))
     if encoding and encoding not in supported:
         others = [name for name, backend in BACKENDS.items() if encoding in encodings_of(backend)]
@@ -38,11 +41,41 @@ def settle(choice: Choice) -> Choice:
             f"{solver} cannot take the encoding {encoding}: it takes {', '.join(supported)}, "
             f"and {encoding} runs on {', '.join(others)}"
         )
-    settled = replace(choice, solver=solver, encoding=encoding or supported[0])
-    if choice.constraints and not settled.row.takes_constraints:
-        raise _takes_no_constraints(settled.label)
-    return settled
+    return replace(choice, solver=solver, encoding=encoding or supported[0])
 
 
-def _takes_no_constraints(engine: str) -> InputError:
-    return InputError(f"{engine} takes no constraints; use auto, or an SMT solver such as z3")
+def _search_takes_constraints() -> bool:
+    return Feature.CONSTRAINTS in getattr(named_engines()["search"], "takes", ())
+
+
+def default_solver(logic: str) -> str:
+    return "cadical" if logic == DIMACS else "z3"
+
+
+def unknown_solver(name: str, known: Iterable[str]) -> InputError:
+    """The error for a solver's name, which may be that of an encoding in the wrong place."""
+    if name in ENCODINGS:
+        solver = default_solver(ENCODINGS[name].logic)
+        return InputError(
+            f"{name} is an encoding, not a solver; give the solver {solver} with it, "
+            f"or as a contestant write {solver}/{name}"
+        )
+    if is_reference(str(name)):
+        return InputError(f"{brief(name)} is an encoding, not a solver")
+    return _both_at_once(name) or unknown("solver", name, known)
+
+
+def unknown_encoding(name: str) -> InputError:
+    """The error for an encoding's name, which may be that of a solver in the wrong place."""
+    if name in BACKENDS or name in named_engines():
+        return InputError(f"{name} is a solver, not an encoding")
+    if name.isidentifier() and name[0].isupper() and name.lower() not in ENCODINGS:
+        return InputError(f"unknown encoding {brief(name)}; name a class of your own as {FORMS}")
+    return _both_at_once(name) or unknown("encoding", name, ENCODINGS)
+
+
+def _both_at_once(name: str) -> InputError | None:
+    solver, _, encoding = str(name).partition("/")
+    if solver in BACKENDS and encoding in ENCODINGS:
+        return InputError(f"{name} is a contestant; give the solver and the encoding apart")
+    return None

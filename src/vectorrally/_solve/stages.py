@@ -40,7 +40,7 @@ def run_own(
     """Adds to `known` what a user's encoding finds and built-in engines prove. Gives warnings."""
     if known.settled:
         return []
-    own = _Claims(lower_bound=known.lower_bound)
+    own = Claims(lower_bound=known.lower_bound)
 
     def attempt(most: int) -> None:
         own.limit = None
@@ -69,10 +69,22 @@ def run_own(
     known.history = own.history + [told for told in known.history if told[0] != choice.label]
     known.efforts, known.seconds = own.efforts, {**own.seconds, CONFIRM: confirming}
     known.failures |= own.failures
-    return _findings(choice, own, known)
+    return [*own_warnings(choice, own), *_findings(choice, own, known)]
 
 
-class _Claims(Outcome[Path]):
+def own_warnings(choice: Choice, own: Outcome[Path]) -> list[str]:
+    """What a user's encoding shows to be wrong with it, with no other engine to compare it to."""
+    warnings = list(choice.row.cautions)
+    if repairs := sum(effort.repairs for effort in own.efforts.values()):
+        warnings.append(
+            f"the encoding {choice.encoding} allows illegal moves: cuts had to repair it "
+            f"{'once' if repairs == 1 else f'{repairs:,} times'}; "
+            "vectorrally.lab.audit draws a move that it gets wrong"
+        )
+    return warnings
+
+
+class Claims(Outcome[Path]):
     """What a user's encoding says. It may even contradict itself, which is no internal fault."""
 
     def record(self, engine: str, report: Report[Path]) -> None:

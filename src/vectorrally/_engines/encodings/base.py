@@ -5,19 +5,22 @@ from itertools import count
 from typing import NamedTuple
 
 from pysmt.fnode import FNode
-from pysmt.shortcuts import BVSLE, LE, And, Equals, Iff, Implies, Int, Not, Or
-from pysmt.typing import BOOL, INT, PySMTType
+from pysmt.shortcuts import BVSLE, LE, And, Equals, Iff, Implies, Int, Ite, Not, Or
+from pysmt.typing import BOOL, INT, BVType, PySMTType
 
 from vectorrally._core.system import Sort, Term, TransitionSystem, fresh_symbols
 from vectorrally._engines.cegar.facts import LEGAL, Facts
 from vectorrally._engines.cegar.progress import WON, ProgressLogic
 from vectorrally._engines.encodings.linear import Linear
-from vectorrally._engines.encodings.protocol import BaseEncoding, Car
+from vectorrally._engines.encodings.protocol import BaseEncoding, Car, can_wait
 from vectorrally._engines.encodings.symbolic import Theory, term_of
-from vectorrally._engines.encodings.vectors import Vectors, least_width, vector
+from vectorrally._engines.encodings.vectors import Vectors, least_width, vector, width_for
 from vectorrally._errors import InputError, brief
-from vectorrally._game.geometry.moves import Move, Span
-from vectorrally._game.rules.constraints import allows
+from vectorrally._game.geometry.moves import Move, Span, Whole
+from vectorrally._game.rules.clock import LATEST, last_timed_move
+from vectorrally._game.rules.constraints import allows, read_constraints
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.reach import bounds_of, top_speed
 from vectorrally._game.rules.referee import Referee
 
@@ -33,10 +36,19 @@ class SymbolicMove(NamedTuple):
     end_y: Term
 
 
+def move_of(system: TransitionSystem) -> SymbolicMove:
+    """The move that a step of an encoding's system makes."""
+    x, y, vx, vy = (system.views[name] for name in Car._fields)
+    return SymbolicMove(x, y, *map(system.next, (vx, vy, x, y)))
+
+
 class Encoding(BaseEncoding):
     """A move as pysmt terms. Override any of `number_sort`, `declare_car`, `motion`,
     `avoids_obstacles` and `define_fact`. Facts that are left open are learned as cuts.
     """
+
+    _system_in_hand: TransitionSystem  # the one that is being built
+    _facts_stated: frozenset[str] = frozenset()  # by the last system
 
     def number_sort(self) -> Sort:
         """The sort of positions and speeds: INT, or a BVType, which is read as signed."""
@@ -88,24 +100,20 @@ class Encoding(BaseEncoding):
 
     def system(self, constraints: Sequence[str] = ()) -> TransitionSystem:
         """The transition system, whose goal is to have won. `constraints` add to the course's."""
-        # A short race is padded by standing on its start, which a constraint may forbid.
-        can_wait = self.course.start_speed == (0, 0) and all(
-            allows(constraints, Move(*start, 0, 0), 0, 0) for start in self.course.start
-        )
+        course = self.course.with_constraints(*read_constraints(constraints))
         with fresh_symbols():
-            system = TransitionSystem(can_wait=can_wait)
+            system = TransitionSystem(can_wait=can_wait(course))
             move = self._add_car(system)
             self._add_progress(system, move)
-            if constraints:
-                self._add_constraints(system, move, constraints)
+            if course.constraints:
+                self._constrain(system, move, course)
             return system
 
     def _add_car(self, system: TransitionSystem) -> SymbolicMove:
         """Declare the car and its motion, and keep it within the ranges that `_numbers` assumes."""
         self._system_in_hand = system
-        x, y, vx, vy = car = self._checked_car(self.declare_car(system))
-        system.views = car._asdict()
-        move = SymbolicMove(x, y, *map(system.next, (vx, vy, x, y)))
+        system.views = self._checked_car(self.declare_car(system))._asdict()
+        move = move_of(system)
         motion = self.motion(system, move)
         conditions = list(motion) if isinstance(motion, Iterable) else [motion]
         system.step(*(self._checked_condition("motion", term) for term in conditions))
@@ -141,27 +149,39 @@ class Encoding(BaseEncoding):
             *are(("vx", "vy"), self.course.start_speed),
         )
         system.step(*(Or(map(literal, clause)) for clause in logic.step()))
-        self._facts_stated = set()
+        self._facts_stated = frozenset()
         for fact in facts.names:
             if (meaning := self._meaning_of(fact, move)) is not None:
                 # Where a cut corrects a lax guard, the move must stay open as a winning last one.
                 lax = fact == LEGAL and facts.referee.may_overshoot
                 system.step((Implies if lax else Iff)(system.next(flags[fact]), meaning))
-                self._facts_stated.add(fact)
+                self._facts_stated |= {fact}
         system.reach(flags[WON])
 
     def _meaning_of(self, fact: str, move: SymbolicMove) -> Term | None:
         meaning = self.define_fact(fact, move)
         return None if meaning is None else self._checked_condition("define_fact", meaning)
 
-    def _add_constraints(
-        self, system: TransitionSystem, move: SymbolicMove, constraints: Sequence[str]
-    ) -> None:
+    def _constrain(self, system: TransitionSystem, move: SymbolicMove, course: Course) -> None:
         theory, most = self._theory(), self.course.rules.max_acceleration
         numbers = self._numbers(theory, move)
         ax = theory.atom(move.vx - system.views["vx"], (-most, most))
         ay = theory.atom(move.vy - system.views["vy"], (-most, most))
-        system.step(*(term_of(allows([text], numbers, ax, ay)) for text in constraints))
+        t = self._add_clock(system, theory, course) if Feature.TIME in course.features else None
+        system.step(*(term_of(allows([text], numbers, ax, ay, t)) for text in course.constraints))
+
+    def _add_clock(self, system: TransitionSystem, theory: Theory, course: Course) -> Whole:
+        """Count the moves in the state `t`, and give the number of the move in hand.
+
+        The count stops once all later moves are judged alike, which keeps the states finite.
+        """
+        last_timed = last_timed_move(course)
+        most = LATEST if last_timed is None else last_timed + 1
+        sort = BVType(width_for(most)) if self.number_sort().is_bv_type() else INT
+        t, (zero, one, end) = system.state("t", sort), (_constant(n, sort) for n in (0, 1, most))
+        system.start(Equals(t, zero))
+        system.step(Equals(system.next(t), Ite(Equals(t, end), end, t + one)))
+        return theory.atom(system.next(t), (1, most))
 
     def _acceleration(self, ax: Term, ay: Term) -> Iterator[Term]:
         """A union of rectangles; the usual rule has just one."""
@@ -189,8 +209,7 @@ class Encoding(BaseEncoding):
         return Move(x, y, vx, vy)
 
     def _number(self, value: int) -> Term:
-        sort = self.number_sort()
-        return vector(value, sort.width) if sort.is_bv_type() else Int(value)
+        return _constant(value, self.number_sort())
 
     def _at_most(self, a: Term, b: Term) -> Term:
         return BVSLE(a, b) if self.number_sort().is_bv_type() else LE(a, b)
@@ -241,3 +260,7 @@ class Encoding(BaseEncoding):
                 "make each variable inside the method, with self.auxiliary(name, sort)"
             )
         return term
+
+
+def _constant(value: int, sort: Sort) -> Term:
+    return vector(value, sort.width) if sort.is_bv_type() else Int(value)

@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from operator import and_
 
-from vectorrally._core.system import Term
+from pysmt.shortcuts import Iff
+
+from vectorrally._core.system import Sort, Term, TransitionSystem
 from vectorrally._engines.cegar.facts import LEGAL, Facts
 from vectorrally._engines.cegar.seeds import obstacle_seeds
-from vectorrally._engines.encodings.base import Encoding, SymbolicMove
+from vectorrally._engines.encodings.base import Encoding, SymbolicMove, move_of
 from vectorrally._engines.encodings.symbolic import any_of, term_of
 from vectorrally._errors import InputError
 from vectorrally._game.geometry.moves import Move, Truth, no, within
@@ -66,6 +68,31 @@ class Complete(Encoding):
         return any_of(crashes)
 
 
+class StatedRules(Complete):
+    """The rules in the sort of another encoding, to complete it or to test it."""
+
+    name = "split"  # whose limits it has
+
+    def __init__(self, other: Encoding) -> None:
+        super().__init__(other.course)
+        self.sort = other.number_sort()
+
+    def number_sort(self) -> Sort:
+        return self.sort
+
+
+def complete_system(encoding: Encoding) -> TransitionSystem:
+    """The encoding's system, in which the rules define each fact that it leaves to cuts."""
+    system = encoding.system()
+    names = Facts(Referee.of(encoding.course)).names
+    if left_open := [fact for fact in names if fact not in encoding._facts_stated]:
+        with system.environment:
+            rules, move = StatedRules(encoding), move_of(system)
+            for fact in left_open:
+                system.step(Iff(system.next(system.states[fact]), rules.define_fact(fact, move)))
+    return system
+
+
 def _trimmed(piece: Piece, course: Course) -> Piece:
     """The piece, less the part that no move can reach. That keeps the formula's numbers small."""
     limits = []
@@ -77,8 +104,9 @@ def _trimmed(piece: Piece, course: Course) -> Piece:
         return min(max(value, scale * limits[axis][0]), scale * limits[axis][1])
 
     if isinstance(piece, Raster):
-        return Raster(*map(near, piece.extent, (0, 1, 0, 1)))
-    if isinstance(piece, Convex) and piece.is_upright:  # its corners are in half units
-        corners = [(near(x, 0, 2), near(y, 1, 2)) for x, y in piece.corners]
-        return Convex(corners, closed=piece.closed)
+        return Raster(*map(near, piece.extent, (0, 1, 0, 1)), halves=piece.halves)
+    if isinstance(piece, Convex) and piece.is_upright:
+        scale = piece.scale
+        vertices = [(near(x, 0, scale), near(y, 1, scale)) for x, y in piece.vertices]
+        return Convex(vertices, scale, closed=piece.closed)
     return piece

@@ -4,9 +4,14 @@ This is linearisation by case splitting (Borralleras et al., 2009). It is exact,
 of every factor is known, and the cases cover it.
 """
 
-from pysmt.shortcuts import LE, Int, Ite, Plus, Times
+from itertools import count
+from math import prod
 
-from vectorrally._core.system import Term
+from pysmt.shortcuts import LE, Equals, Int, Ite, Plus, Times, get_env
+from pysmt.typing import INT
+
+from vectorrally._core.system import Term, TransitionSystem
+from vectorrally._core.terms import subterms
 from vectorrally._engines.encodings.symbolic import Monomial, Theory, digits, term_of
 from vectorrally._game.geometry.moves import Span
 
@@ -35,6 +40,32 @@ class Linear(Theory):
 
     def at_most(self, term: Term, limit: int) -> Term:
         return LE(term, Int(limit))
+
+
+def name_scaled_terms(system: TransitionSystem) -> None:
+    """Keep a linear system's step to the grammar of QF_LIA, in which only variables are scaled.
+
+    Any other term with a coefficient gets an input of its own, and an equation that defines it.
+    """
+    taken = system.states.keys() | system.inputs.keys()
+    fresh_names = (f"term_{n}" for n in count(1) if f"term_{n}" not in taken)
+    variables: dict[Term, Term] = {}
+    new: dict[Term, Term] = {}
+    with system.environment:
+        create = get_env().formula_manager.create_node
+        for term in subterms(system.transition):
+            parts = tuple(new[part] for part in term.args())
+            if not term.is_times():
+                new[term] = term if parts == term.args() else create(term.node_type(), parts)
+                continue
+            fixed = [part for part in parts if not part.get_free_variables()]
+            factor = next((part for part in parts if part not in fixed), Int(1))
+            if not (factor.is_symbol() or factor.is_constant() or factor in variables):
+                variables[factor] = system.input(next(fresh_names), INT)
+            coefficient = prod(part.simplify().constant_value() for part in fixed)
+            new[term] = _times(coefficient, variables.get(factor, factor))
+        system.transition = [new[term] for term in system.transition]
+        system.step(*(Equals(variable, term) for term, variable in variables.items()))
 
 
 def _cases(factor: Term, low: int, high: int, rest: Term) -> Term:

@@ -7,7 +7,10 @@ supplied, so they are the same for a built-in encoding and for a user's own.
 
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
+from vectorrally._game.geometry.moves import Move
+from vectorrally._game.rules.constraints import allows
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature
 
 Quantity = TypeVar("Quantity")
 
@@ -36,3 +39,10 @@ class BaseEncoding:
 
     def __init__(self, course: Course) -> None:
         self.course = course
+
+
+def can_wait(course: Course) -> bool:
+    """Whether a short race can be padded by standing on its start, which changes no later move."""
+    if course.start_speed != (0, 0) or Feature.TIME in course.features:
+        return False
+    return all(allows(course.constraints, Move(*start, 0, 0), 0, 0) for start in course.start)

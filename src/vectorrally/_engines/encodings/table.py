@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
 
 from vectorrally._backends.backend import DIMACS, Backend
-
-if TYPE_CHECKING:
-    from vectorrally._engines.encodings.base import Encoding
-    from vectorrally._engines.encodings.cnf import CnfEncoding
+from vectorrally._engines.encodings.protocol import BaseEncoding
+from vectorrally._errors import InputError
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature, beyond
 
 
 @dataclass(frozen=True)
@@ -18,13 +17,20 @@ class EncodingRow:
     name: str
     logic: str  # what a back end must accept: an SMT-LIB logic, or DIMACS
     summary: str
-    load: "Callable[[], type[Encoding] | type[CnfEncoding]]"
+    load: Callable[[], type[BaseEncoding]]
     complete: bool = False  # whether it needs no refinement
-    takes_constraints: bool = True
+    takes: frozenset[Feature] = frozenset(Feature)
     exports: tuple[str, ...] = ()  # the kinds of file that `export` can write it to
+    cautions: tuple[str, ...] = ()  # likely slips in a user's class
+
+    def class_for(self, course: Course) -> type[BaseEncoding]:
+        """Raises InputError if the course has a rule that the encoding does not take."""
+        if feature := beyond(course.features, *self.takes):
+            raise InputError(f"the encoding {self.name} takes no {feature}; use cuts or split")
+        return self.load()
 
 
-def _built_in(place: str) -> "Callable[[], type[Encoding] | type[CnfEncoding]]":
+def _built_in(place: str) -> Callable[[], type[BaseEncoding]]:
     return partial(resolve_name, f"vectorrally._engines.encodings.{place}")
 
 
@@ -38,7 +44,7 @@ _ROWS = (
         DIMACS,
         "CNF with a literal for each bound, and the same cuts",
         _built_in("order:Order"),
-        takes_constraints=False,
+        takes=frozenset(Feature) - {Feature.CONSTRAINTS, Feature.TIME},
         exports=("dimacs",),
     ),
     EncodingRow(
