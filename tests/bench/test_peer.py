@@ -8,6 +8,7 @@ from support.courses import Board, case, first_valid
 from support.reference import shortest
 from vectorrally import InputError, check, load
 from vectorrally._bench import peer
+from vectorrally._bench.suite.families import family_course
 
 pytestmark = pytest.mark.skipif(not peer.compiler(), reason="there is no C++ compiler")
 COMPARE = Path(__file__).parents[2] / "benchmarks" / "peers" / "compare.py"
@@ -19,24 +20,32 @@ def search(mode, course, folder):
     return peer.read_answer(done.stdout)
 
 
-def supported_course(seed):
-    finish = ["stop", "land", "cross"][seed % 3]
+RULES = [(contact, finish) for contact, ends in peer._FINISHES.items() for finish in ends]
+
+
+def supported_course(seed, side=8):
+    contact, finish = RULES[seed % len(RULES)]
 
     def keys(rng):
-        board = Board(rng, 8)
-        if finish == "cross":
+        board = Board(rng, side)
+        if contact == "touch":
+            goals = [board.rectangle(1) for _ in range(rng.randint(1, 2))]
+            shapes = [board.shape(3) for _ in range(rng.randint(0, 5))]
+            obstacles = [shape for shape in shapes if "disc" not in shape]
+        else:
             goals = [{"cells": board.point() * 2} for _ in range(rng.randint(1, 2))]
             obstacles = [board.cells(2) for _ in range(rng.randint(2, 9))]
-        else:
-            goals = [board.rectangle(1) for _ in range(rng.randint(1, 2))]
-            obstacles = [board.rectangle(3) for _ in range(rng.randint(0, 4))]
-        rules = {"finish": finish, "contact": "enter" if finish == "cross" else "touch"}
-        return {**board.common_keys(), "finish": goals, "obstacles": obstacles, "rules": rules}
+        rules = {"contact": contact, "max_speed": rng.choice([None, None, 1, 2])}
+        course = {**board.common_keys(), "obstacles": obstacles, "rules": rules}
+        if finish == "lap":
+            gate = [point := board.point(), board.near(point, 3)]
+            return {**course, "lap": {"gate": gate, "count": rng.choice([1, 1, 2])}}
+        return {**course, "finish": goals, "rules": {**rules, "finish": finish}}
 
     return first_valid(seed, keys)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(6 * len(RULES)))
 def test_agrees_with_the_reference_search(seed, tmp_path):
     course = supported_course(seed)
     expected = shortest(course)
@@ -66,6 +75,27 @@ def test_known_answers(file, moves, mode, tmp_path):
     assert search(mode, case(file), tmp_path)["moves"] == moves
 
 
+@pytest.mark.parametrize(
+    ("family", "size", "moves"),
+    [("ring", 100, 39), ("circuit", 128, 42), ("stairs", 12, 261), ("shards", 1000, 66)],
+)
+def test_the_tracks_that_people_draw(family, size, moves, tmp_path):
+    course = family_course(family, size, 1)
+    answer = search("astar", course, tmp_path)
+    assert answer["moves"] == check(course, answer["path"]).moves == moves
+
+
+@pytest.mark.parametrize("seed", range(len(RULES)))
+def test_bounds_too_wide_to_map_change_nothing(seed, tmp_path):
+    small = supported_course(seed)
+    x1, y1, x2, y2 = small.bounds.to_data()
+    x1, y1, x2, y2 = x1 - 1, y1 - 1, x2 + 1, y2 + 1
+    fence = [[x1, y1, x2, y1], [x1, y2, x2, y2], [x1, y1, x1, y2], [x2, y1, x2, y2]]
+    walls = fence if small.rules.contact == "touch" else [{"cells": side} for side in fence]
+    wide = small.replace(bounds=[-9000, -9000, 9000, 9000], obstacles=[*small.obstacles, *walls])
+    assert search("bfs", wide, tmp_path)["moves"] == search("bfs", small, tmp_path)["moves"]
+
+
 def test_output_that_was_cut_short_gives_the_bound():
     answer = peer.read_answer('{"refuted": 7, "seconds": 0.5}\n{"refuted": 8, "sec')
     assert (answer["status"], answer["lower_bound"]) == ("unknown", 8)
@@ -73,7 +103,18 @@ def test_output_that_was_cut_short_gives_the_bound():
 
 @pytest.mark.parametrize(
     "course",
-    [load("circle-3"), load("tour"), load("paper", contact="enter"), load("paper", max_speed=2)],
+    [
+        load("circle-3"),
+        load("tour"),
+        load("paper", contact="enter"),
+        load("paper", contact="land"),
+        load("paper", finish="cross"),
+        load("paper", acceleration="diamond"),
+        load("paper", constraints="speed <= 1"),
+        load("paper", obstacles=[[2, 2, 3.5, 4]]),
+        case("overshoot.txt", contact="rounded", halves="back"),
+        case("wrong-way.txt"),
+    ],
 )
 def test_other_rules_are_refused(course, tmp_path):
     with pytest.raises(InputError, match="the peer"):
@@ -86,7 +127,7 @@ def test_the_program_refuses_other_rules_itself(tmp_path):
     file.write_text(file.read_text().replace("stop", "pass"))
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "")
-    assert "not supported: rectangles touch pass" in done.stderr
+    assert "not supported: touch pass" in done.stderr
 
 
 def test_compare_prints_a_table():

@@ -6,23 +6,32 @@ import os
 import shlex
 import shutil
 import subprocess
+from collections.abc import Sequence
+from itertools import chain, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from vectorrally._errors import InputError
-from vectorrally._game.geometry.shapes import Cells, Rectangle
+from vectorrally._game.geometry.shapes import Cells, Polygon, Rectangle, Shape, Wall
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import beyond
 from vectorrally._shipped import shipped
 
 PEERS = ("astar", "bfs")
 _FLAGS = ("-O2", "-std=c++17")
-_SUPPORTED = ("rectangles touch stop", "rectangles touch land", "cells enter cross")
+_MAX_LAPS = 30
+_FINISHES = {  # for each rule of contact
+    "touch": ("stop", "land", "lap"),
+    "enter": ("stop", "land", "lap", "cross"),
+    "rounded": ("stop", "land", "lap", "cross"),
+}
 
 
 def version() -> str:
     """A digest of the source."""
-    return hashlib.sha256(_source().read_bytes()).hexdigest()[:12]
+    files = [_source(), *sorted(_source().with_suffix("").glob("*.hpp"))]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
 
 def compiler() -> list[str] | None:
@@ -50,15 +59,26 @@ def build() -> Path:
 
 
 def objection(course: Course) -> str | None:
-    """Why the peer cannot take this course, if it cannot."""
+    """Why the peer cannot take this course, if it cannot. It refuses whatever it does not know."""
     rules = course.rules
-    if course.lap or course.checkpoints:
-        return "the peer knows no laps or checkpoints"
-    if (rules.acceleration, rules.max_acceleration, rules.max_speed) != ("square", 1, None):
-        return "the peer knows only the default acceleration, with no speed cap"
-    if _rules(course) not in _SUPPORTED:
-        return "the peer takes rectangles (touch; stop or land) or cells (enter; cross) only"
-    return None
+    if course.features:
+        return f"the peer cannot take {beyond(course.features)}"
+    if course.checkpoints:
+        return "the peer knows no checkpoints"
+    if (rules.acceleration, rules.max_acceleration) != ("square", 1):
+        return "the peer knows only the default acceleration"
+    if course.lap and course.lap.count > _MAX_LAPS:
+        return f"the peer counts at most {_MAX_LAPS} laps"
+    if rules.contact not in _FINISHES or _finish_rule(course) not in _FINISHES[rules.contact]:
+        return f"the peer cannot take contact = {rules.contact} with finish = {rules.finish}"
+    if rules.contact == "touch":
+        known = all(isinstance(shape, Rectangle) for shape in course.finish) and all(
+            isinstance(shape, Rectangle | Polygon | Wall) for shape in course.obstacles
+        )
+        return None if known else "the peer takes rectangles, and polygons or walls as obstacles"
+    shapes = (*course.finish, *course.obstacles)
+    known = all(isinstance(shape, Cells) and not shape.arrow for shape in shapes)
+    return None if known else f"under {rules.contact}, the peer takes only cells with no arrow"
 
 
 def command(mode: str, course: Course, folder: Path) -> list[str]:
@@ -66,15 +86,21 @@ def command(mode: str, course: Course, folder: Path) -> list[str]:
     if cause := objection(course):
         raise InputError(cause)
     lines: list[list[object]] = [
-        ["format 1"],
-        ["rules", _rules(course)],
+        ["format 2"],
+        ["rules", course.rules.contact, _finish_rule(course)],
+        ["max_speed", course.rules.max_speed or 0],
         ["bounds", *course.bounds.to_data()],
         ["speed", *course.start_speed],
-        ["start", len(course.start), *(n for point in course.start for n in point)],
     ]
-    for key in ("finish", "obstacles"):
-        boxes = getattr(course, key)
-        lines.append([key, len(boxes), *(n for b in boxes for n in (b.x1, b.y1, b.x2, b.y2))])
+    lists: dict[str, Sequence[Sequence[object]]] = {
+        "start": course.start,
+        "finish": _boxes(course.finish),
+        "obstacles": _boxes(course.obstacles),
+        "edges": [edge for shape in course.obstacles for edge in _edges(shape)],
+    }
+    lines += [[key, len(items), *chain(*items)] for key, items in lists.items()]
+    if course.lap:
+        lines.append(["lap", course.lap.count, *chain(*course.lap.gate)])
     file = folder / "course.txt"
     file.write_text("".join(" ".join(map(str, line)) + "\n" for line in lines))
     return [str(build()), mode, str(file)]
@@ -103,12 +129,18 @@ def _source() -> Path:
     return shipped("peers") / "astar.cpp"
 
 
-def _rules(course: Course) -> str:
-    shapes = (*course.finish, *course.obstacles)
-    if all(isinstance(shape, Rectangle) for shape in shapes):
-        kind = "rectangles"
-    elif all(isinstance(shape, Cells) and not shape.arrow for shape in shapes):
-        kind = "cells"
-    else:
-        kind = "shapes"
-    return f"{kind} {course.rules.contact} {course.rules.finish}"
+def _finish_rule(course: Course) -> str | None:
+    return "lap" if course.lap else course.rules.finish
+
+
+def _boxes(shapes: Sequence[Shape]) -> list[Sequence[object]]:
+    return [(s.x1, s.y1, s.x2, s.y2) for s in shapes if isinstance(s, Rectangle | Cells)]
+
+
+def _edges(shape: Shape) -> list[Sequence[object]]:
+    """A car starts outside every polygon, so it touches one only by touching an edge."""
+    if not isinstance(shape, Polygon | Wall):
+        return []
+    is_closed = isinstance(shape, Polygon) or len(shape.points) == 1
+    points = (*shape.points, shape.points[0]) if is_closed else shape.points
+    return [(*start, *end) for start, end in pairwise(points)]
