@@ -18,10 +18,10 @@ from vectorrally._core.checker import Effort, Refuted, Run, Unreachable
 from vectorrally._core.driver import Report
 from vectorrally._core.outcome import Outcome
 from vectorrally._process.race import Limits
-from vectorrally._proofs.check import folder
-from vectorrally._proofs.check.verify import verify
+from vectorrally._proofs.verify import verify
 from vectorrally._proofs.write import certify as writer
 from vectorrally._proofs.write.certify import certify
+from vectorrally._verifier import folder
 
 STORED = Path(__file__).parent / "format-1"
 PAPER = case("paper.json")
@@ -145,7 +145,7 @@ def test_a_certificate_survives_other_line_ends(paper):
 
 
 def test_verifying_loads_no_solver_and_no_search():
-    script = "import sys; from vectorrally._proofs.check.verify import verify\n"
+    script = "import sys; from vectorrally._proofs.verify import verify\n"
     script += "assert all(map(verify, sys.argv[1:])); print(*sys.modules)"
     command = [sys.executable, "-c", script, *STORED.iterdir()]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
@@ -261,8 +261,8 @@ def test_nonsense_in_any_field_is_rejected_and_raises_nothing(stored, value):
 
 
 def test_a_newer_format_is_named(paper):
-    edit(paper / "claim.json", lambda claim: claim.update(format=2, novelty=1))
-    assert "version 2 needs a newer vectorrally" in rejection(paper)
+    edit(paper / "claim.json", lambda claim: claim.update(format=3, novelty=1))
+    assert "version 3 needs a newer vectorrally" in rejection(paper)
 
 
 def test_a_huge_claim_is_refused_before_it_is_built(paper):
@@ -337,7 +337,7 @@ def test_a_timeout_that_ended_the_search_leaves_time_for_its_bound(tmp_path):
 
 
 def test_a_certificate_cut_short_leaves_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(writer, "_write_bound", lambda *arguments: sleep(60))
+    monkeypatch.setattr(writer._Writer, "work", lambda *arguments: sleep(60))
     outcome = outcome_of(Refuted(12), Run(12, verify(STORED / "paper").path))
     limits = Limits(timeout=0.2).since(monotonic())
     assert "timeout" in certify(PAPER, outcome, tmp_path / "new" / "proof", limits)

@@ -7,8 +7,9 @@ from support.courses import mixed_course
 from vectorrally._core.checker import Refuted
 from vectorrally._core.refinement import Refinement
 from vectorrally._engines.cegar.refiner import RallyRefiner
-from vectorrally._proofs.check.formula import BoundFormula
-from vectorrally._proofs.write.refuting import FrozenRelaxation
+from vectorrally._proofs.write.refutation import FrozenRelaxation
+from vectorrally._verifier.refutation.cuts import CutChecker
+from vectorrally._verifier.refutation.formula import BoundFormula
 
 
 def ask(course, k):
@@ -34,7 +35,7 @@ def test_it_is_refuted_exactly_below_the_minimum(seed):
 @pytest.mark.parametrize("seed", range(30))
 def test_its_clauses_are_well_formed_and_within_the_estimate(seed):
     _, relaxation = ask(mixed_course(seed), 5)
-    formula = BoundFormula(relaxation.facts, 5)
+    formula = BoundFormula(CutChecker(relaxation.facts.referee), 5)
     *clauses, last = formula.clauses(relaxation.cuts)
     assert last == (1,)
     assert len(clauses) <= formula.size(len(relaxation.cuts))

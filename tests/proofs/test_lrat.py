@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from vectorrally import InputError
-from vectorrally._proofs.check.lrat import check_refutation
+from vectorrally._verifier.refutation.lrat import check_refutation
 
 SQUARE = [(1, 2), (1, -2), (-1, 2), (-1, -2)]
 

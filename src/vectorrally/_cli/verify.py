@@ -8,9 +8,11 @@ from typer import Argument, Exit, Option
 
 from vectorrally._cli import options
 from vectorrally._cli.printing import print_notes
+from vectorrally._cli.progress import live_progress
+from vectorrally._core.outcome import EXIT_CODES
 from vectorrally._errors import InputError
 from vectorrally._game.public import load
-from vectorrally._proofs.check.verify import verify
+from vectorrally._proofs.verify import verify
 
 
 @options.takes_rules
@@ -21,11 +23,14 @@ def command(
         str | None,
         Option("--course", metavar="COURSE", help="Require that the claim is about this course."),
     ] = None,
+    timeout: options.Timeout = None,
+    memory_limit: options.MemoryLimit = None,
     json: options.Json = False,
 ) -> None:
     """Check a certificate, with no solver, and print what it proves.
 
-    Exits 0 if it is accepted, and 1 if not. The rule options change COURSE.
+    Exits 0 if it is accepted, 1 if it is rejected, and 3 if a limit came first. The rule options
+    change COURSE.
 
     Example: vectorrally verify paper-proof --course paper
     """
@@ -34,7 +39,10 @@ def command(
     wanted = None if course is None else load(course, **keywords)
     if wanted:
         print_notes(wanted)
-    verdict = verify(directory, wanted)
+    with live_progress() as show:
+        verdict = verify(
+            directory, wanted, timeout=timeout, memory_limit=memory_limit, progress=show
+        )
     if json:
         claimed = verdict.course
         identity = {
@@ -44,4 +52,6 @@ def command(
         print(json_module.dumps({"format": 1, **vars(verdict), **identity}))
     else:
         print(verdict)
+    if verdict.limit:
+        raise Exit(EXIT_CODES["unknown"])
     raise Exit(0 if verdict.accepted else 1)

@@ -1,1 +1,1 @@
-"""Certificates. `check` verifies them, and is trusted; `write` makes them, and is not."""
+"""Certificates as users meet them: writing one, and running the verifier under limits."""

@@ -5,7 +5,7 @@ import pytest
 from vectorrally import Course
 from vectorrally._engines.unreachability.finding import find_invariants
 from vectorrally._engines.unreachability.grids import road_joins_goals
-from vectorrally._engines.unreachability.half_planes import Budget
+from vectorrally._verifier.rooms.half_planes import Budget
 
 
 @pytest.mark.parametrize(("contact", "density"), [("touch", 0.3), ("enter", 0.5), ("rounded", 0.5)])

@@ -8,11 +8,11 @@ from vectorrally import Course
 from vectorrally._backends.backend import Settings
 from vectorrally._backends.z3_solver import Z3
 from vectorrally._engines.unreachability.finding import find_invariants
-from vectorrally._engines.unreachability.free_space import Confinement, Terrain, goals_of
-from vectorrally._engines.unreachability.half_planes import Budget
 from vectorrally._engines.unreachability.obligation import obligation
-from vectorrally._engines.unreachability.rooms import Plan
 from vectorrally._failures import GaveUpError
+from vectorrally._verifier.rooms.half_planes import Budget
+from vectorrally._verifier.rooms.invariants import Confinement
+from vectorrally._verifier.rooms.terrain import goals_of
 
 FIELD = {"bounds": [0, 0, 20, 20], "start": [[0, 0]], "finish": [[18, 18, 19, 19]]}
 RING = [
@@ -159,7 +159,7 @@ def test_no_claim_holds_for_a_start_that_can_finish(block):
         everything = tuple(range(len(course.obstacles)))
         for goal, moves in product(goals_of(course), [None, 1, 2, 3, 7]):
             claim = Confinement(course.start[0], goal, everything, moves)
-            assert Plan(Terrain(course, claim, Budget(10**6))).room(claim.start) is None, claim
+            assert claim.plan(course, Budget(10**6)).room(claim.start) is None, claim
 
 
 @pytest.mark.parametrize("name", ["slanted wall", "blocked circuit"])

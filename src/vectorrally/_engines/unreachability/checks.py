@@ -10,15 +10,15 @@ from contextlib import suppress
 from vectorrally._backends.backend import Settings
 from vectorrally._engines.unreachability.crawl import is_suspect
 from vectorrally._engines.unreachability.finding import find_invariants
-from vectorrally._engines.unreachability.free_space import LAP
 from vectorrally._engines.unreachability.grids import road_joins_goals
-from vectorrally._engines.unreachability.half_planes import Budget
 from vectorrally._engines.unreachability.obligation import obligation
-from vectorrally._engines.unreachability.proof import MAX_WORK, Invariant
 from vectorrally._errors import InternalError
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.course import Course
 from vectorrally._process.limits import Limits
+from vectorrally._verifier.rooms.half_planes import MAX_WORK, Budget
+from vectorrally._verifier.rooms.invariants import Invariant
+from vectorrally._verifier.rooms.terrain import LAP
 
 _QUICK_WORK = 100_000
 _QUICK_STATES = 200_000

@@ -8,12 +8,12 @@ from heapq import heappop, heappush
 from itertools import islice
 
 from vectorrally._engines.unreachability.finding import braking_moves, is_speeding
-from vectorrally._engines.unreachability.free_space import goals_of, shape_extent
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.geometry.polygons import Point
-from vectorrally._game.geometry.shapes import Polygon, Wall
+from vectorrally._game.geometry.shapes import Polygon, Wall, members
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Progress, Referee
+from vectorrally._verifier.rooms.terrain import shape_extent
 
 _MOST_POINTS = 2_500  # within the bounds of a course that is crawled
 _MOST_CORNERS = 2_000
@@ -25,8 +25,7 @@ def is_suspect(course: Course) -> bool:
     """Whether a car that brakes hard crashes or, moving a point at a time, is soon shut in."""
     x1, y1, x2, y2 = course.bounds.to_data()
     small = (x2 - x1 + 1) * (y2 - y1 + 1) <= _MOST_POINTS
-    shapes = (*course.obstacles, *course.finish, *course.checkpoints)
-    corners = sum(len(s.points) if isinstance(s, Polygon | Wall) else 4 for s in shapes)
+    corners = sum(len(s.points) if isinstance(s, Polygon | Wall) else 4 for s in course.shapes)
     if corners > _MOST_CORNERS or not (small or any(course.start_speed)):
         return False
     referee = Referee.of(course)
@@ -49,7 +48,9 @@ def is_suspect(course: Course) -> bool:
 
 def _is_shut_in(referee: Referee, stops: list[tuple[Point, Progress]]) -> bool:
     """Tries first the places with most progress, and of those the nearest to what is due."""
-    ending, *checkpoints = (shape_extent(shapes[0]) for shapes in goals_of(referee.course).values())
+    course = referee.course
+    ending = shape_extent(Wall(course.lap.gate) if course.lap else course.goal[0])
+    checkpoints = [shape_extent(members(checkpoint)[0]) for checkpoint in course.checkpoints]
     seen = set(stops)
     waiting = [((0, 0), stop) for stop in sorted(seen)]
     for _ in range(_MOST_STOPS):

@@ -1,16 +1,15 @@
-"""Guessing which confinements hold. Nothing here needs to be right for a proof to be sound."""
+"""Guessing which confinements hold. The verifier decides, so no guess needs to be right."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from vectorrally._engines.unreachability.braking import can_stop, sweep
-from vectorrally._engines.unreachability.free_space import (
-    Confinement,
-    Terrain,
-    goals_of,
-    shape_extent,
-)
-from vectorrally._engines.unreachability.half_planes import (
+from vectorrally._game.geometry.moves import Move
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.geometry.shapes import Polygon, Wall
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.referee import Referee
+from vectorrally._verifier.rooms.braking import can_stop, sweep
+from vectorrally._verifier.rooms.half_planes import (
     Budget,
     ExactExtent,
     clip,
@@ -18,13 +17,12 @@ from vectorrally._engines.unreachability.half_planes import (
     extent_of,
     overlapping,
 )
-from vectorrally._engines.unreachability.proof import Invariant, invariant_of
-from vectorrally._engines.unreachability.rooms import Plan
-from vectorrally._game.geometry.moves import Move
-from vectorrally._game.geometry.polygons import Point
-from vectorrally._game.geometry.shapes import Polygon, Wall
-from vectorrally._game.rules.course import Course
-from vectorrally._game.rules.referee import Referee
+from vectorrally._verifier.rooms.invariants import Confinement, Invariant, invariant_of
+from vectorrally._verifier.rooms.plan import Plan
+from vectorrally._verifier.rooms.terrain import (
+    goals_of,
+    shape_extent,
+)
 
 
 def find_invariants(course: Course, budget: Budget) -> list[Invariant] | None:
@@ -75,16 +73,14 @@ class _Finder:
             near = tuple(self._near(swept))
             for goal in self.goals:
                 claim = Confinement(start, goal, near, moves)
-                yield invariant_of(claim, self._plan(claim), ())
+                yield invariant_of(claim, claim.plan(self.course, self.budget), ())
         for goal in self.goals:
             if goal not in self.plans:
                 walls = self._walls(goal)
-                self.plans[goal] = walls, self._plan(Confinement(start, goal, walls))
+                plan = Confinement(start, goal, walls).plan(self.course, self.budget)
+                self.plans[goal] = walls, plan
             walls, plan = self.plans[goal]
             yield invariant_of(Confinement(start, goal, walls), plan, starts)
-
-    def _plan(self, claim: Confinement) -> Plan:
-        return Plan(Terrain(self.course, claim, self.budget))
 
     def _fatal_moves(self, start: Point) -> Iterator[int]:
         """Numbers of moves that no car may survive: from the one at which hard braking fails."""
@@ -100,7 +96,7 @@ class _Finder:
 
     @cached_property
     def _referee(self) -> Referee:
-        shapes = (*self.course.obstacles, *self.course.finish, *self.course.checkpoints)
+        shapes = self.course.shapes
         self.budget.spend(sum(4 * len(s.points) for s in shapes if isinstance(s, Polygon | Wall)))
         return Referee.of(self.course)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from vectorrally._engines.unreachability.free_space import goals_of
 from vectorrally._game.geometry.shapes import Cells, Shape
 from vectorrally._game.rules.course import Course
+from vectorrally._verifier.rooms.terrain import goals_of
 
 _MOST_SIDE = 5_000
 _MOST_PAINTED = 1_000_000  # rows, over all the blocks
@@ -17,8 +17,7 @@ def road_joins_goals(course: Course) -> bool | None:
     width, height = x2 - x1 + 1, y2 - y1 + 1
     if not course.on_grid or course.lap or course.rules.contact == "land":
         return None
-    shapes = (*course.obstacles, *course.finish, *course.checkpoints)
-    painted = sum(min(s.y2 - s.y1 + 1, height) for s in shapes if isinstance(s, Cells))
+    painted = sum(min(s.y2 - s.y1 + 1, height) for s in course.shapes if isinstance(s, Cells))
     if max(width, height) > _MOST_SIDE or painted > _MOST_PAINTED:
         return None
 

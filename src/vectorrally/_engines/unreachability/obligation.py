@@ -8,8 +8,8 @@ no product of unknowns. It knows nothing of the columns and cells in which the i
 
 from collections.abc import Iterable
 
-from vectorrally._engines.unreachability.half_planes import HalfPlane, Patch
-from vectorrally._engines.unreachability.proof import Invariant
+from vectorrally._verifier.rooms.half_planes import HalfPlane, Patch
+from vectorrally._verifier.rooms.invariants import Invariant
 
 
 def obligation(invariant: Invariant) -> str:

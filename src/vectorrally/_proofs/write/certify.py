@@ -1,38 +1,39 @@
-"""Writing a certificate: in a child process, into a hidden folder that is renamed when whole."""
+"""Writing a certificate: in child processes, into a hidden folder that is renamed when whole."""
 
-import json
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
-from typing import Any
 
-from vectorrally._core.checker import Run
-from vectorrally._core.dimacs import dimacs_text
-from vectorrally._core.driver import Bounds, Report
+from vectorrally._core.driver import Bounds, Tell
 from vectorrally._core.outcome import Outcome
-from vectorrally._core.refinement import Refinement
-from vectorrally._engines.cegar.refiner import RallyRefiner
-from vectorrally._engines.unreachability.finding import find_invariants
-from vectorrally._engines.unreachability.half_planes import Budget
-from vectorrally._engines.unreachability.obligation import obligation
-from vectorrally._engines.unreachability.proof import MAX_WORK
 from vectorrally._errors import InputError, InternalError
 from vectorrally._failures import INTERRUPTED, GaveUpError
-from vectorrally._files import MAX_FILE_BYTES
+from vectorrally._fields import choice
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature
+from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path as RacePath
 from vectorrally._process.limits import Limits
 from vectorrally._process.race import Entrant, race
-from vectorrally._proofs.check import folder
-from vectorrally._proofs.check.bound import sized_formula
-from vectorrally._proofs.check.lrat import check_refutation
+from vectorrally._proofs.write.files import write_json
+from vectorrally._verifier import folder
+from vectorrally._verifier.folder import LAYERED, LRAT, ROOMS
+from vectorrally._verifier.landings import landings_needed
 from vectorrally._version import __version__
 
+AUTO = "auto"
 LEAST_ALLOWANCE = 10.0  # seconds to certify a bound after the search has used up its time
-OBLIGATIONS = "invariants.smt2"  # for other people's solvers; `verify` does not read it
+_FEW_RUNS = 5_000_000  # of states: a few seconds to check, and about 60 MB
+_MOST_RUNS = 200_000_000
+
+
+def check_request(directory: Path, evidence: str) -> None:
+    """Raises InputError for an unknown kind of evidence, or a folder that cannot be used."""
+    choice(evidence, (AUTO, LAYERED, LRAT), "evidence")
+    check_destination(directory)
 
 
 def check_destination(directory: Path) -> None:
@@ -50,29 +51,61 @@ def check_destination(directory: Path) -> None:
 
 
 def certify(
-    course: Course, outcome: Outcome[RacePath], directory: Path, limits: Limits
+    course: Course,
+    outcome: Outcome[RacePath],
+    directory: Path,
+    limits: Limits,
+    *,
+    evidence: str = AUTO,
+    unique: bool = False,
 ) -> str | None:
-    """None once the certificate is written. Otherwise why it is not, and nothing is left."""
-    place = Path(os.path.realpath(directory))
+    """None once the certificate is written. Otherwise why it is not, and nothing is left.
+
+    `unique` also claims that the outcome's path is the only shortest one.
+    """
+    place, limits = Path(os.path.realpath(directory)), _allowance(outcome, limits)
+    if max(outcome.lower_bound, outcome.run.steps if outcome.run else 0) > folder.MAX_MOVES:
+        return f"a certificate holds at most {folder.MAX_MOVES:,} moves"
+    failures: dict[str | None, str] = {}
     try:
-        with _staging(place) as hidden:
-            draft = Path(hidden, "certificate")
-            draft.mkdir()
-
-            def work(bounds: Bounds, tell: Callable[[Report[RacePath]], None]) -> None:
-                try:
-                    _write(course, outcome, draft)
-                except OSError as error:
-                    raise GaveUpError(f"{directory}: {error.strerror}") from None
-
-            ended = race([Entrant("certificate", work)], _allowance(outcome, limits))
-            if cause := ended.limit or ended.failures.get("certificate"):
-                return cause.message
-            place.parent.mkdir(parents=True, exist_ok=True)
-            draft.rename(place)  # fails, and changes nothing, if files have appeared there
+        for kind, most_runs in _attempts(course, outcome, evidence.lower(), unique):
+            with _staging(place) as hidden:
+                draft = Path(hidden, "certificate")
+                draft.mkdir()
+                writer = _Writer(course, outcome, unique, kind, most_runs, limits.memory, draft)
+                ended = race([Entrant("certificate", writer.work)], limits)
+                if ended.limit:
+                    return ended.limit.message
+                if not ended.failures:
+                    place.parent.mkdir(parents=True, exist_ok=True)
+                    draft.rename(place)  # fails, and changes nothing, if files have appeared there
+                    return None
+                failures[kind] = ended.failures["certificate"].message
     except OSError as error:
         return f"{directory}: {error.strerror}"
-    return None
+    return "; ".join(f"{kind or 'the claim'}: {message}" for kind, message in failures.items())
+
+
+def _attempts(
+    course: Course, outcome: Outcome[RacePath], asked: str, unique: bool
+) -> Iterator[tuple[str | None, int]]:
+    """The kinds of evidence to try, the cheapest first, each with its limit on runs of states."""
+    bound = outcome.lower_bound
+    if outcome.status == "unreachable":
+        if asked != LAYERED:
+            yield ROOMS, 0
+        yield LAYERED, _MOST_RUNS
+    elif unique:
+        yield LAYERED if bound else None, _MOST_RUNS
+    elif bound <= 1 or (asked == AUTO and bound <= landings_needed(course)):
+        yield None, 0
+    elif asked != AUTO:
+        yield asked, _MOST_RUNS
+    elif (effort := outcome.efforts.get(outcome.bound_by or "")) and effort.clauses:
+        # A solver has refuted the bound once, so doing it again is cheaper than very many states.
+        yield from ((LAYERED, _FEW_RUNS), (LRAT, 0), (LAYERED, _MOST_RUNS))
+    else:
+        yield from ((LAYERED, _MOST_RUNS), (LRAT, 0))
 
 
 def _staging(place: Path) -> "TemporaryDirectory[str]":
@@ -86,105 +119,66 @@ def _allowance(outcome: Outcome[RacePath], limits: Limits) -> Limits:
     out_of_time = limits.timeout is not None and spent >= limits.timeout
     if not outcome.settled and (out_of_time or outcome.limit == INTERRUPTED):
         limits = replace(limits, timeout=max(round(spent, 1), LEAST_ALLOWANCE), began=None)
-    return replace(limits, max_steps=None)
+    return replace(limits, max_steps=None, began=limits.began or monotonic())
 
 
-def _write(course: Course, outcome: Outcome[RacePath], draft: Path) -> None:
-    unreachable, data = outcome.status == "unreachable", course.to_data()
-    if max(outcome.lower_bound, outcome.run.steps if outcome.run else 0) > folder.MAX_MOVES:
-        raise GaveUpError(f"a certificate holds at most {folder.MAX_MOVES:,} moves")
-    claim = {
-        "written_by": f"vectorrally {__version__}",
-        "status": outcome.status,
-        "moves": outcome.run.steps if outcome.run else None,
-        "lower_bound": None if unreachable else outcome.lower_bound,
-        "path": outcome.run.witness if outcome.run else None,
-        "course": data,
-        "course_digest": folder.digest(data),
-    }
-    _write_json(draft / folder.CLAIM, claim)
-    if unreachable:
-        _write_unreachable(course, draft)
-    elif shorter := _write_bound(course, outcome.lower_bound - 1, draft):
-        fault = f"the bound of {outcome.lower_bound} is false: {shorter.steps} moves do"
-        if outcome.bound_by in outcome.efforts:
-            raise InternalError(f"{outcome.bound_by}: {fault}")
-        raise InputError(f"cannot resume: {fault}")
+@dataclass(frozen=True)
+class _Writer:
+    """One attempt, with one kind of evidence."""
 
+    course: Course
+    outcome: Outcome[RacePath]
+    unique: bool
+    kind: str | None
+    most_runs: int
+    memory: int | None
+    draft: Path
 
-def _write_bound(course: Course, k: int, draft: Path) -> Run[RacePath] | None:
-    """Writes the proof that no race has k moves or fewer, or gives one that has."""
-    refiner = RallyRefiner(course)
-    won = refiner.referee.winning_starts()
-    if k < 1 or won:
-        return Run(0, (won[0],)) if won and k >= 0 else None
-    from vectorrally._backends.refutation import refute
-    from vectorrally._proofs.write.refuting import FrozenRelaxation, legend, trimmed
+    def work(self, bounds: Bounds, tell: Tell[RacePath]) -> None:
+        outcome, data = self.outcome, self.course.to_data()
+        bound = None if outcome.status == "unreachable" else outcome.lower_bound
+        claim = {
+            "written_by": f"vectorrally {__version__}",
+            "status": outcome.status,
+            "moves": outcome.run.steps if outcome.run else None,
+            "lower_bound": bound,
+            "unique": self.unique,
+            "evidence": self.kind,
+            "path": outcome.run.witness if outcome.run else None,
+            "course": data,
+            "course_digest": folder.digest(data),
+        }
+        try:
+            write_json(self.draft / folder.CLAIM, claim)
+            moves = 0 if Referee.of(self.course).winning_starts() else self._write_evidence(bound)
+        except OSError as error:
+            raise GaveUpError(f"cannot be written: {error.strerror}") from None
+        if moves is not None and (bound is None or moves < bound):
+            raise self._refuted(bound, moves)
 
-    try:
-        relaxation = FrozenRelaxation(refiner.facts, k)
-        if isinstance(answer := Refinement(relaxation, refiner).check(k), Run):
-            return answer
-        cuts = relaxation.cuts
-        del relaxation  # with its solver
-        formula = sized_formula(refiner.facts, k, cuts)
-    except InputError as error:
-        raise GaveUpError(str(error)) from None
-    _write_json(draft / folder.CUTS, {"cuts": [folder.cut_data(c, refiner.facts) for c in cuts]})
+    def _write_evidence(self, bound: int | None) -> int | None:
+        """Gives the moves of a race that it came upon, if any. Each writer has slow imports."""
+        if self.kind == LAYERED:
+            from vectorrally._proofs.write.layers import write_layers
 
-    clauses = list(formula.clauses(cuts))
-    text = dimacs_text(clauses, legend(formula), formula.variables)
-    _write_lines(draft / folder.FORMULA, [text.encode()])
-    proof = refute(clauses)
-    if proof is None:
-        raise InternalError("the certificate's formula is both satisfiable and not")
-    with proof:
-        _write_lines(draft / folder.PROOF, trimmed(proof))
-    try:
-        check_refutation(clauses, folder.read_lines(draft / folder.PROOF))
-    except InputError as error:
-        raise InternalError(f"CaDiCaL's proof fails its check: {error}") from None
-    return None
+            horizon = bound if bound is None or self.unique else bound - 1
+            return write_layers(self.course, horizon, self.draft, self.most_runs, self.memory)
+        if self.kind == LRAT and bound:
+            from vectorrally._proofs.write.refutation import write_refutation
 
+            return write_refutation(self.course, bound - 1, self.draft)
+        if self.kind == ROOMS:
+            from vectorrally._proofs.write.rooms import write_rooms
 
-def _write_unreachable(course: Course, draft: Path) -> None:
-    try:
-        invariants = find_invariants(course, Budget(MAX_WORK))
-    except GaveUpError:
-        invariants = None
-    if invariants:
-        stored = {"invariants": list(map(folder.invariant_data, invariants))}
-        _write_json(draft / folder.INVARIANTS, stored)
-        questions = (f"{obligation(invariant)}(check-sat)\n" for invariant in invariants)
-        (draft / OBLIGATIONS).write_text("(reset)\n".join(questions))
-        return
-    from vectorrally._engines.explicit.search import exhaust
+            write_rooms(self.course, self.draft)
+        return None
 
-    closed = exhaust(course, folder.MAX_STATES)
-    if closed is None or closed.size > folder.MAX_STATES:
-        raise GaveUpError(
-            f"no invariant was found, nor a closed set of {folder.MAX_STATES:,} states"
-        )
-    lines = (b"%d %d %d %d %d %d\n" % state for state in closed.states())
-    _write_lines(draft / folder.STATES, [b"# x y vx vy collected laps (format 1)\n"], lines)
-
-
-def _write_json(file: Path, entries: dict[str, Any]) -> None:
-    """One key a line; a list of tables has one table a line."""
-
-    def spell(value: Any) -> str:
-        if isinstance(value, list) and value and isinstance(value[0], dict):
-            return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
-        return json.dumps(value)
-
-    lines = (f' "{k}": {spell(v)}' for k, v in {"format": folder.FORMAT, **entries}.items())
-    text = "{\n" + ",\n".join(lines) + "\n}\n"
-    _write_lines(file, [text.encode()], limit=MAX_FILE_BYTES)
-
-
-def _write_lines(file: Path, *parts: Iterable[bytes], limit: int = folder.MAX_BYTES) -> None:
-    with file.open("wb") as stream:
-        for lines in parts:
-            stream.writelines(lines)
-        if stream.tell() > limit:
-            raise GaveUpError(f"{file.name} is over the limit of {limit // 2**20:,} MB")
+    def _refuted(self, bound: int | None, moves: int) -> Exception:
+        ignored = Feature.CONSTRAINTS if self.kind == LRAT else Feature.TIME
+        if moves and ignored in self.course.features:
+            return GaveUpError(f"cannot state {ignored.value}, and without them {moves} moves do")
+        claimed = "'unreachable'" if bound is None else f"the bound of {bound}"
+        fault = f"{claimed} is false: {moves} moves do"
+        if self.outcome.bound_by in self.outcome.efforts:
+            return InternalError(f"{self.outcome.bound_by}: {fault}")
+        return InputError(f"cannot resume: {fault}")

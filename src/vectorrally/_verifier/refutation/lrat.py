@@ -8,7 +8,7 @@ until one has none. Steps that need the RAT rule are refused: ours have none.
 from collections.abc import Iterable
 
 from vectorrally._errors import InputError
-from vectorrally._proofs.check.formula import Clause
+from vectorrally._verifier.refutation.formula import Clause
 
 
 def check_refutation(formula: Iterable[Clause], lines: Iterable[bytes]) -> None:

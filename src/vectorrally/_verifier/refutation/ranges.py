@@ -1,6 +1,6 @@
 """Which speeds, from which positions, each move of a short race can have along one axis.
 
-This is part of certificate format 1: a change here changes the formula of every stored proof.
+This is part of the format: a change here changes the formula of every stored proof.
 """
 
 from collections.abc import Iterable

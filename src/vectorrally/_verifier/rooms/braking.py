@@ -7,9 +7,9 @@ both its first value and its last.
 
 from itertools import product
 
-from vectorrally._engines.unreachability.half_planes import HalfPlane, Patch, rectangle
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.rules.course import Course
+from vectorrally._verifier.rooms.half_planes import HalfPlane, Patch, rectangle
 
 _DIRECTIONS = [direction for direction in product((-1, 0, 1), repeat=2) if any(direction)]
 

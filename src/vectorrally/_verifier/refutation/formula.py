@@ -1,10 +1,10 @@
 """The CNF that any race of 1 to k moves satisfies, so that its refutation is a lower bound.
 
-This is certificate format 1. It is kept apart from the encodings that search, and must give the
-same clauses in the same order for ever; a better formula needs a new format number.
+It is kept apart from the encodings that search, and must give the same clauses in the same order
+for ever; a better formula needs a new format number. It leaves out the course's constraints.
 
 To see that a race satisfies it, give each variable its plain meaning: `made` is true for the moves
-of the race, `has` and `lap` for its true progress, and each fact is as `Facts.holds` says. Every
+of the race, `has` and `lap` for its true progress, and each fact is as the referee says. Every
 clause about a move is lifted if the move is not made. A car that starts at rest can wait on its
 start, so there the race is taken to have exactly k moves.
 """
@@ -13,23 +13,23 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from vectorrally._engines.cegar.facts import BACKWARD, FORWARD, LEGAL, WINS, Facts, early, touches
-from vectorrally._game.geometry.moves import Box, Span
-from vectorrally._proofs.check.ranges import Lane, lanes
+from vectorrally._game.geometry.moves import Span
+from vectorrally._verifier.refutation.cuts import (
+    BACKWARD,
+    EARLY,
+    FORWARD,
+    LEGAL,
+    TOUCHES,
+    WINS,
+    BoxCut,
+    CutChecker,
+)
+from vectorrally._verifier.refutation.ranges import Lane, lanes
 
 TRUE, ALSO_TRUE = 1, 2
 Clause = tuple[int, ...]
 Draft = Iterable[int]  # a clause that may still hold the constants
 AXES = (("x", "vx"), ("y", "vy"))
-
-
-class BoxCut(NamedTuple):
-    """The fact has this value for every move of the box."""
-
-    box: Box
-    fact: str
-    value: bool
-    reason: str
 
 
 class UnaryNumber(NamedTuple):
@@ -64,8 +64,8 @@ def lap(total: int) -> str:
 
 
 class BoundFormula:
-    def __init__(self, facts: Facts, k: int) -> None:
-        self.referee, self.course = facts.referee, facts.referee.course
+    def __init__(self, checker: CutChecker, k: int) -> None:
+        self.referee, self.course = checker.referee, checker.referee.course
         course, waits = self.course, self.course.start_speed == (0, 0)
         self.checkpoints = range(len(course.checkpoints))
         self.sums = range(-course.lap.count - 1, course.lap.count + 2) if course.lap else range(0)
@@ -77,7 +77,7 @@ class BoundFormula:
         self.variables = ALSO_TRUE
         self.first_start = self._new(len(course.start))
         self.first_excess = self._new(k * len(self.too_hard))
-        self.names = [*facts.names, *map(has, self.checkpoints), *map(lap, self.sums)]
+        self.names = [*checker.regions, *map(has, self.checkpoints), *map(lap, self.sums)]
         self.moments: list[StepVariables] = []
         for time in range(k + 1):
             numbers = {}
@@ -161,10 +161,13 @@ class BoundFormula:
         yield -goes_on if crossing else -TRUE, new[LEGAL]
         yield goes_on, new[FORWARD if self.sums else WINS]
         for n in self.checkpoints:
-            yield -new[has(n)], old[has(n)], new[touches(n)]
+            yield -new[has(n)], old[has(n)], new[TOUCHES.format(n)]
             if n and self.course.rules.checkpoints == "ordered":
                 yield -new[has(n)], new[has(n - 1)]
-            yield (goes_on, old[has(n)], new[early(n)]) if crossing else (goes_on, new[has(n)])
+            if crossing:
+                yield goes_on, old[has(n)], new[EARLY.format(n)]
+            else:
+                yield goes_on, new[has(n)]
         if self.course.lap:
             yield -new[FORWARD], -new[BACKWARD]
             for total in self.sums:

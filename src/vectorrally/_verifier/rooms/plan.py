@@ -9,12 +9,12 @@ are columns of their own so that a gap of no width stays open.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from vectorrally._engines.unreachability.free_space import Terrain
-from vectorrally._engines.unreachability.half_planes import (
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._verifier.rooms.half_planes import (
     HalfPlane,
     Patch,
     Rational,
@@ -23,7 +23,7 @@ from vectorrally._engines.unreachability.half_planes import (
     overlapping,
     ratio,
 )
-from vectorrally._game.geometry.polygons import Point
+from vectorrally._verifier.rooms.terrain import Terrain
 
 _BEHIND, _ON_GATE = 0, 1  # the first two zones
 _LAP_CHANGE = {(_BEHIND, _ON_GATE): 1, (_ON_GATE, _BEHIND): -1}
@@ -48,6 +48,14 @@ class Cell(NamedTuple):
     zone: int
     at_goal: bool
 
+    def whole_heights(self, x: int) -> tuple[int, int]:
+        """The least and the greatest y of its whole points at this x, in the course's own units."""
+        low, high = self.low.side.height(2 * x), self.high.side.height(2 * x)
+        return (
+            low // 2 + 1 if self.low.level[1] else -(-low // 2),
+            -(-high // 2) - 1 if self.high.level[1] else high // 2,
+        )
+
 
 Place = tuple[int, int]  # a column, and a cell of it counted from below
 Room = set[tuple[Place, int]]  # with the lap sums that the car can have there
@@ -66,27 +74,42 @@ class Plan:
             self.links[one].append(other)
             self.links[other].append(one)
 
-    def room(self, start: Point) -> Room | None:
-        """None if the goal is within it."""
-        count, first = self.terrain.laps, self.place_of(start)
-        room, waiting = {(first, 0)}, [(first, 0)]
+    def flood(
+        self, place: Place, laps: int, may_pass: Callable[[int, int], bool]
+    ) -> Iterator[tuple[Place, int]]:
+        """Each cell that a trail from this one can reach, with each lap sum that it can have there.
+
+        `may_pass` says whether it may go from one column to another, or stay in one.
+        """
+        count = self.terrain.laps or 0
+        seen, waiting = {(place, laps)}, [(place, laps)]
         while waiting:
             place, laps = waiting.pop()
+            yield place, laps
             self.terrain.budget.spend(1)
-            if self._cell(place).at_goal or laps == count:
-                return None
             for other in self.links[place]:
-                change = _LAP_CHANGE.get((self._cell(place).zone, self._cell(other).zone), 0)
+                change = _LAP_CHANGE.get((self.cell(place).zone, self.cell(other).zone), 0)
                 state = other, laps + change
-                if state not in room and laps + change >= -(count or 0) - 1:
-                    room.add(state)
+                if state not in seen and state[1] >= -count - 1 and may_pass(place[0], other[0]):
+                    seen.add(state)
                     waiting.append(state)
+
+    def room(self, start: Point) -> Room | None:
+        """None if the goal is within it."""
+        room = set()
+        for place, laps in self.flood(self.place_of(start), 0, lambda here, there: True):
+            if self.cell(place).at_goal or laps == self.terrain.laps:
+                return None
+            room.add((place, laps))
         return room
 
+    def column_at(self, x: int) -> int:
+        """For an x in the course's own units. Outside the arena, there is no such column."""
+        line = bisect_left(self.xs, 2 * x)
+        return 2 * line if self.xs[line : line + 1] == [2 * x] else 2 * line - 1
+
     def place_of(self, start: Point) -> Place:
-        x, level = 2 * start[0], (2 * start[1], 0)
-        line = bisect_left(self.xs, x)
-        column = 2 * line - (self.xs[line] != x)
+        x, level, column = 2 * start[0], (2 * start[1], 0), self.column_at(start[0])
         for index, (low, high, _, _) in enumerate(self.columns[column]):
             if (low.side.height(x), low.level[1]) <= level <= (high.side.height(x), high.level[1]):
                 return column, index
@@ -96,7 +119,7 @@ class Plan:
         """The room as lap sums and patches: cells between the same two sides are joined."""
         rows = defaultdict(list)
         for place, laps in sorted(room):
-            cell = self._cell(place)
+            cell = self.cell(place)
             rows[laps, cell.low.side, cell.high.side].append(place[0])
         joined: list[tuple[int, Patch]] = []
         for (laps, low, high), columns in rows.items():
@@ -108,7 +131,7 @@ class Plan:
                 joined.append((laps, (left, right, low, high)))
         return joined
 
-    def _cell(self, place: Place) -> Cell:
+    def cell(self, place: Place) -> Cell:
         return self.columns[place[0]][place[1]]
 
     def _cells(self, column: int, *layers: Sequence[Patch]) -> list[Cell]:

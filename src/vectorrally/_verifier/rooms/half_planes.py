@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from vectorrally._failures import GaveUpError
 
+MAX_WORK = 50_000_000  # the most that finding or checking a proof may spend of a `Budget`
+
 Rational = int | Fraction
 Spot = tuple[Rational, Rational]
 ExactExtent = tuple[Rational, Rational, Rational, Rational]
@@ -23,6 +25,9 @@ class HalfPlane(NamedTuple):
 
     def opposite(self) -> "HalfPlane":
         return HalfPlane(-self.a, -self.b, -self.c, not self.strict)
+
+    def transposed(self) -> "HalfPlane":
+        return HalfPlane(self.b, self.a, self.c, self.strict)
 
     def height(self, x: Rational) -> Rational:
         """The y of its line, which must not be upright."""

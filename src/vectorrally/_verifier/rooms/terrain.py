@@ -6,12 +6,18 @@ the obstacles, and targets may exceed the goal, without harm to a proof.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
 
-from vectorrally._engines.unreachability.braking import can_stop, sweep
-from vectorrally._engines.unreachability.half_planes import (
+from vectorrally._game.geometry.pieces import Circle, Convex, Seam
+from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.geometry.shapes import Cells, Disc, Polygon, Rectangle, Shape, Wall, members
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.layout import pieces_of
+from vectorrally._game.rules.reach import top_speed
+from vectorrally._verifier.rooms.braking import can_stop, sweep
+from vectorrally._verifier.rooms.half_planes import (
     Budget,
     ExactExtent,
     HalfPlane,
@@ -27,12 +33,6 @@ from vectorrally._engines.unreachability.half_planes import (
     rectangle,
     segment,
 )
-from vectorrally._game.geometry.pieces import Circle, Convex, Seam
-from vectorrally._game.geometry.polygons import Point
-from vectorrally._game.geometry.shapes import Cells, Disc, Polygon, Rectangle, Shape, Wall
-from vectorrally._game.rules.course import Course
-from vectorrally._game.rules.layout import pieces_of
-from vectorrally._game.rules.reach import top_speed
 
 FINISH, LAP = "finish", "lap"
 _QUARTER = [(1, 0, 1), (12, 5, 13), (21, 20, 29), (5, 12, 13)]
@@ -44,39 +44,38 @@ _COMPASS = [
 ]
 
 
-class Confinement(NamedTuple):
-    """The claim that these obstacles keep a car from this start away from the goal.
-
-    With `moves`, it claims that the car neither gets there in so many moves, nor survives them.
-    """
-
-    start: Point
-    goal: str
-    obstacles: tuple[int, ...]
-    moves: int | None = None
-
-
 def goals_of(course: Course) -> dict[str, Sequence[Shape]]:
     """Every race reaches one shape of each."""
-    ending = {LAP: [Wall(course.lap.gate)]} if course.lap else {FINISH: course.finish}
-    return {**ending, **{f"checkpoints[{n}]": [s] for n, s in enumerate(course.checkpoints)}}
+    goals: dict[str, Sequence[Shape]] = {LAP: [Wall(course.lap.gate)]} if course.lap else {}
+    if course.finish:
+        goals[FINISH] = course.finish
+    return goals | {f"checkpoints[{n}]": members(c) for n, c in enumerate(course.checkpoints)}
 
 
 class Terrain:
-    """A trail that refutes the claim touches a target, has a move end in a landing but in no
-    hole, or brings the lap sum to `laps`.
+    """A trail that reaches the goal touches a target, has a move end in a landing but in no hole,
+    or brings the lap sum to `laps`. Constraints are left out, which only allows more trails.
     """
 
-    def __init__(self, course: Course, claim: Confinement, budget: Budget) -> None:
-        """Only the claim's obstacles count. Raises GaveUpError once the budget is spent."""
+    def __init__(
+        self,
+        course: Course,
+        goal: str,
+        obstacles: Sequence[Shape],
+        budget: Budget,
+        doom: tuple[Point, int] | None = None,
+    ) -> None:
+        """With `doom`, it holds only so many moves from that start, and to survive them is a goal.
+
+        Raises GaveUpError once the budget is spent.
+        """
         rules, self.course, self.budget = course.rules, course, budget
         # The move through a grid's `cross` finish may use the outer half of the border cells.
         bounds = _doubled(course.bounds, margin=int(course.on_grid and rules.finish == "cross"))
-        cone, horizon = sweep(course, claim.start, claim.moves) if claim.moves else ((), None)
+        cone, horizon = sweep(course, *doom) if doom else ((), None)
         self.arena = rectangle(bounds) + (grown(cone, 1, 1) if rules.contact == "rounded" else cone)
         self.outline = clip(corners_of(bounds), self.arena)
 
-        obstacles = [course.obstacles[index] for index in claim.obstacles]
         self.discs = [shape for shape in obstacles if isinstance(shape, Disc)]
         inner = [patch for shape in obstacles for patch in self._within(shape)]
         self.holes = inner if rules.contact == "land" else []
@@ -85,21 +84,36 @@ class Terrain:
         else:
             self.solids = [*inner, *self._spokes(inner)]
 
-        goal = goals_of(course)[claim.goal]
+        shapes = goals_of(course)[goal]
         self.targets: list[Patch] = []
         self.landings: list[Patch] = [horizon] if horizon else []
         self.gate: Patch = ()
         self.laps: int | None = None
-        if claim.goal == LAP and course.lap and rules.contact != "rounded":
+        if goal == LAP and course.lap and rules.contact != "rounded":
             (x1, y1), (x2, y2) = course.lap.gate
             self.gate, self.laps = segment((2 * x1, 2 * y1), (2 * x2, 2 * y2)), course.lap.count
-        elif claim.goal == LAP:
+        elif goal == LAP:
             # The move itself touches the gate, and may be half a cell from its trail.
-            self.targets += [grown(p, 1, 1) for p in self._around(goal, centres=False)]
-        elif claim.goal != FINISH or rules.finish in ("pass", "cross"):
-            self.targets += self._touchable(goal, obstacles)
-        elif rules.finish == "land" or claim.moves is None or can_stop(course, claim.moves):
-            self.landings += self._uncovered(self._around(goal, centres=True))
+            self.targets += [grown(p, 1, 1) for p in self._around(shapes, centres=False)]
+        elif goal != FINISH or rules.finish in ("pass", "cross"):
+            self.targets += self._touchable(shapes, obstacles)
+        elif rules.finish == "land" or doom is None or can_stop(course, doom[1]):
+            self.landings += self._uncovered(self._around(shapes, centres=True))
+
+    def transposed(self) -> "Terrain":
+        """The same terrain, with x and y exchanged."""
+
+        def exchanged(patch: Patch) -> Patch:
+            return tuple(side.transposed() for side in patch)
+
+        other = copy(self)
+        other.arena, other.gate = exchanged(self.arena), exchanged(self.gate)
+        other.outline = [(y, x) for x, y in self.outline]
+        other.solids, other.targets, other.landings, other.holes = (
+            list(map(exchanged, patches))
+            for patches in (self.solids, self.targets, self.landings, self.holes)
+        )
+        return other
 
     def _within(self, shape: Shape) -> Iterator[Patch]:
         contact = self.course.rules.contact
@@ -111,10 +125,10 @@ class Terrain:
             return
         for piece in pieces_of(shape, contact):
             if isinstance(piece, Seam):
-                (x1, y1), (x2, y2) = piece.a, piece.b
-                yield segment((2 * x1, 2 * y1), (2 * x2, 2 * y2), open_ends=True)
+                x1, y1, x2, y2 = (ratio(2 * n, piece.scale) for n in (*piece.a, *piece.b))
+                yield segment((x1, y1), (x2, y2), open_ends=True)
             elif isinstance(piece, Circle):
-                x, y, radius = 2 * piece.x, 2 * piece.y, 2 * piece.radius
+                x, y, radius = (ratio(2 * n, piece.scale) for n in piece.scaled)
                 rim = [(x + ratio(radius * a, n), y + ratio(radius * b, n)) for a, b, n in _COMPASS]
                 edges = pairwise([*rim, rim[0]])
                 yield tuple(left_of(p, q, strict=not piece.closed) for p, q in edges)

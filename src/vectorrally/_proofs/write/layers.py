@@ -1,0 +1,76 @@
+"""Writing the evidence of a search: the tables that prune it, and the layers that it visits."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vectorrally._errors import InputError
+from vectorrally._failures import GaveUpError
+from vectorrally._game.rules.arrays import Ints
+from vectorrally._game.rules.course import Course
+from vectorrally._proofs.write.standin import Layer, layers
+from vectorrally._proofs.write.tables import solved_projection
+from vectorrally._verifier import folder
+from vectorrally._verifier.layers.closure import COLUMNS, timeless
+from vectorrally._verifier.layers.numbering import CarStates, Numbering
+from vectorrally._verifier.layers.runs import NEVER, Runs
+from vectorrally._verifier.layers.tables import AXES
+
+_NOT_FIRST, _NOT_LAST = np.uint64(0xFEFEFEFEFEFEFEFE), np.uint64(0x7F7F7F7F7F7F7F7F)  # columns
+
+
+def write_layers(
+    course: Course, horizon: int | None, draft: Path, most_runs: int, memory: int | None
+) -> int | None:
+    """Writes the layers of every race of up to `horizon` moves, or of any number if that is None.
+
+    Gives the moves of the shortest such race, if there is one; the layers then end there.
+    Raises GaveUpError if they have more runs of states than `most_runs`.
+    """
+    try:
+        numbering = Numbering(course)
+    except InputError as error:
+        raise GaveUpError(str(error)) from None
+    if (constraints := tuple(timeless(course))) != course.constraints:
+        course = course.replace(constraints=constraints)
+    solved = list(filter(None, (solved_projection(course, axis) for axis in (0, 1))))
+    tables: dict[str, Any] = {}
+    for projection, obstacles, left, _ in solved:
+        tables[f"left_{AXES[projection.axis]}"] = _narrowed(np.where(left < NEVER, left, -1))
+        tables[f"obstacles_{AXES[projection.axis]}"] = _narrowed(np.array(obstacles))
+    np.savez(draft / folder.TABLES, **tables)
+
+    parts: dict[str, list[Ints]] = {name: [] for name in COLUMNS}
+    count, shortest = 0, None
+    pruning = [table.for_search(course) for table in solved]
+    for moves, layer in enumerate(layers(course, horizon, pruning, memory)):
+        first, end = _runs_of(layer, numbering)
+        if (count := count + len(first)) > most_runs:
+            raise GaveUpError(f"the layers have over {most_runs:,} runs of states")
+        columns = np.full(len(first), moves), *numbering.states(first), end - first
+        for name, column in zip(COLUMNS, columns, strict=True):
+            parts[name].append(_narrowed(column))
+        if layer.wins:
+            shortest = moves + 1
+    whole: dict[str, Any] = {name: np.concatenate(columns) for name, columns in parts.items()}
+    np.savez(draft / folder.LAYERS, **whole)
+    return shortest
+
+
+def _runs_of(layer: Layer, numbering: Numbering) -> Runs:
+    """Each byte of a word is eight neighbours along x. Runs begin and end where bits change."""
+    corners = numbering.numbers(CarStates(*(getattr(layer, name) for name in CarStates._fields)))
+    one, word = np.uint64(1), layer.word
+    ends = []
+    for marks in (word & ~(word << one & _NOT_FIRST), word & ~(word >> one & _NOT_LAST)):
+        bits = np.unpackbits(marks.astype("<u8").view(np.uint8), bitorder="little")
+        places = np.flatnonzero(bits.view(bool))
+        ends.append(corners[places >> 6] + (places >> 3 & 7) * numbering.row + (places & 7))
+    return Runs(ends[0], ends[1] + 1).merged()
+
+
+def _narrowed(numbers: Ints) -> Ints:
+    """In the smallest signed type that holds them."""
+    largest = int(max(numbers.max(initial=0), -numbers.min(initial=0)))
+    return np.ascontiguousarray(numbers, dtype=np.min_scalar_type(-largest - 1))

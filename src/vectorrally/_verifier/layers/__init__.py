@@ -1,0 +1,1 @@
+"""Evidence from a search: the states that the car can be in after each number of moves."""

@@ -1,0 +1,1 @@
+"""Evidence for a lower bound: a formula that every short race satisfies, and its refutation."""
