@@ -7,10 +7,12 @@ from typing import Any
 
 from vectorrally._errors import InputError, brief
 from vectorrally._fields import at, choice, format_version, items, table, whole
+from vectorrally._game.geometry.ears import by_ears
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.shapes import MAX_COORDINATE
 from vectorrally._game.rules.constraints import shown
 from vectorrally._game.rules.course import KEYS, Course
+from vectorrally._game.rules.layout import Layout
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of
 from vectorrally._verifier import folder
@@ -77,6 +79,8 @@ def _accept(
         with at("course"):
             course = course_type(**table(claim["course"], KEYS))
             referee = Referee.of(course)
+        if claim["format"] == 1:  # its cuts and rooms are made of the pieces of that time
+            referee = Referee(course, layout=Layout(course, by_ears))
         if wanted is not None and (differences := _differences(course, wanted)):
             raise InputError(f"the claim is about another course or other rules: {differences}")
         status = choice(claim["status"], _STATUSES, "status")
@@ -130,7 +134,7 @@ def _check_evidence(
         check_bound(directory, referee, bound - 1, say)
     elif kind == ROOMS and bound is None:
         with at(folder.INVARIANTS):
-            check_invariants(directory / folder.INVARIANTS, course, say)
+            check_invariants(directory / folder.INVARIANTS, referee, say)
     elif kind == LISTED and bound is None:
         with at(folder.STATES):
             check_states(directory / folder.STATES, referee, say)
@@ -196,7 +200,7 @@ def _differences(claimed: Course, wanted: Course) -> str:
     for key in ("bounds", "start", "finish", "obstacles", "checkpoints", "lap", "constraints"):
         # Only checkpoints have an order that matters.
         one, other = (getattr(course, key) for course in (claimed, wanted))
-        unordered = key not in ("checkpoints", "lap")
+        unordered = key in ("start", "finish", "obstacles", "constraints")
         if set(one) != set(other) if unordered else one != other:
             found.append(f"the key {key!r} differs")
     return "; ".join(found)

@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 from vectorrally._errors import InputError
 from vectorrally._failures import GaveUpError
 from vectorrally._fields import at, choice, items, table, whole
+from vectorrally._game.geometry.partition import convex_parts
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.shapes import MAX_COORDINATE, MAX_SHAPES, read_point
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.layout import Split
+from vectorrally._game.rules.referee import Referee
 from vectorrally._verifier import folder
 from vectorrally._verifier.rooms.half_planes import MAX_WORK, Budget, Patch
 from vectorrally._verifier.rooms.plan import Plan
@@ -27,10 +30,10 @@ class Confinement(NamedTuple):
     obstacles: tuple[int, ...]
     moves: int | None = None
 
-    def plan(self, course: Course, budget: Budget) -> Plan:
+    def plan(self, course: Course, budget: Budget, split: Split = convex_parts) -> Plan:
         obstacles = [course.obstacles[index] for index in self.obstacles]
         doom = (self.start, self.moves) if self.moves else None
-        return Plan(Terrain(course, self.goal, obstacles, budget, doom))
+        return Plan(Terrain(course, self.goal, obstacles, budget, doom, split))
 
 
 class Invariant(NamedTuple):
@@ -62,9 +65,10 @@ def invariant_of(claim: Confinement, plan: Plan, starts: Iterable[Point]) -> Inv
     return Invariant(claim, plan.terrain, plan.trapezoids(room), held)
 
 
-def check_invariants(file: Path, course: Course, say: folder.Say) -> None:
+def check_invariants(file: Path, referee: Referee, say: folder.Say) -> None:
     """Raises InputError unless every start is in a room that is closed, and holds no goal."""
     entries = table(folder.read_json(file), ("format", "invariants"))
+    course = referee.course
     budget, waiting = Budget(2 * MAX_WORK), set(course.start)
     plans: dict[object, Plan] = {}
     for index, entry in enumerate(items(entries.get("invariants"), MAX_SHAPES)):
@@ -74,7 +78,7 @@ def check_invariants(file: Path, course: Course, say: folder.Say) -> None:
             claim = _read_confinement(stored, course, waiting)
             key = claim if claim.moves else claim[1:]  # only doom depends on the start
             try:
-                plans[key] = plans.get(key) or claim.plan(course, budget)
+                plans[key] = plans.get(key) or claim.plan(course, budget, referee.layout.split)
                 invariant = invariant_of(claim, plans[key], waiting)
             except GaveUpError as error:
                 raise InputError(str(error)) from None

@@ -10,11 +10,12 @@ from copy import copy
 from fractions import Fraction
 from itertools import pairwise
 
+from vectorrally._game.geometry.partition import convex_parts
 from vectorrally._game.geometry.pieces import Circle, Convex, Seam
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.shapes import Cells, Disc, Polygon, Rectangle, Shape, Wall, members
 from vectorrally._game.rules.course import Course
-from vectorrally._game.rules.layout import pieces_of
+from vectorrally._game.rules.layout import Split, pieces_of
 from vectorrally._game.rules.reach import top_speed
 from vectorrally._verifier.rooms.braking import can_stop, sweep
 from vectorrally._verifier.rooms.half_planes import (
@@ -64,12 +65,13 @@ class Terrain:
         obstacles: Sequence[Shape],
         budget: Budget,
         doom: tuple[Point, int] | None = None,
+        split: Split = convex_parts,
     ) -> None:
         """With `doom`, it holds only so many moves from that start, and to survive them is a goal.
 
         Raises GaveUpError once the budget is spent.
         """
-        rules, self.course, self.budget = course.rules, course, budget
+        rules, self.course, self.budget, self.split = course.rules, course, budget, split
         # The move through a grid's `cross` finish may use the outer half of the border cells.
         bounds = _doubled(course.bounds, margin=int(course.on_grid and rules.finish == "cross"))
         cone, horizon = sweep(course, *doom) if doom else ((), None)
@@ -123,7 +125,7 @@ class Terrain:
             yield rectangle(_doubled(shape, margin=1), open_x=True)
             yield rectangle(_doubled(shape, margin=1), open_y=True)
             return
-        for piece in pieces_of(shape, contact):
+        for piece in pieces_of(shape, contact, split=self.split):
             if isinstance(piece, Seam):
                 x1, y1, x2, y2 = (ratio(2 * n, piece.scale) for n in (*piece.a, *piece.b))
                 yield segment((x1, y1), (x2, y2), open_ends=True)
@@ -191,7 +193,7 @@ class Terrain:
             elif isinstance(shape, Cells) and centres:
                 yield rectangle(_doubled(shape))
             else:
-                for piece in pieces_of(shape, "touch"):
+                for piece in pieces_of(shape, "touch", split=self.split):
                     yield tuple(HalfPlane(a // 2, b // 2, c) for a, b, c in piece.sides)
 
     def _uncovered(self, patches: Iterable[Patch]) -> Iterator[Patch]:
