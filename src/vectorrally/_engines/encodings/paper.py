@@ -8,13 +8,14 @@ from pysmt.shortcuts import And, Equals, Int, Not, Or
 
 from vectorrally._core.system import Term
 from vectorrally._engines.cegar.facts import WINS
-from vectorrally._engines.encodings.base import Encoding, SymbolicMove
+from vectorrally._engines.encodings.base import SymbolicMove
+from vectorrally._engines.encodings.motion import LadderMotion
 from vectorrally._errors import InputError
 from vectorrally._game.geometry.shapes import Rectangle
 from vectorrally._game.rules.course import Course
 
 
-class Paper(Encoding):
+class Paper(LadderMotion):
     name = "paper"
 
     def __init__(self, course: Course) -> None:
@@ -27,9 +28,9 @@ class Paper(Encoding):
         x, y, dx, dy = move[:4]
         return And(Not(collides(x, y, dx, dy, *s.to_data())) for s in self.course.obstacles)
 
-    def _define(self, fact: str, move: SymbolicMove) -> Term | None:
+    def define_fact(self, fact: str, move: SymbolicMove) -> Term | None:
         if fact != WINS:
-            return super()._define(fact, move)
+            return super().define_fact(fact, move)
         # Section 2.4: E<> (8 <= x and x <= 10 and y == 0 and sx == 0 and sy == 0)
         on_the_line = Or(
             And(self._within(move.end_x, (a, b)), self._within(move.end_y, (low, high)))
