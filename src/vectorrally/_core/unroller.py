@@ -34,6 +34,13 @@ class Unroller:
             **{term: at_time(n, "{0}") for n, term in (system.states | system.inputs).items()},
             **{system.next(term): at_time(n, "{1}") for n, term in system.states.items()},
         }
+        # What a cut or a window may name, before (0) and after (1) a step: its text and its sort.
+        self._named = {
+            (name, later): (self.template(system.next(term) if later else term), sort)
+            for name, term in (system.states | system.views).items()
+            for sort in [system.environment.stc.get_type(term)]
+            for later in (0, 1)
+        }
         self._step = "".join(self.in_step(self.template(term)) for term in system.transition)
         self._goal = conjunction(map(self.template, system.goal))
 
@@ -81,7 +88,7 @@ class Unroller:
     def limits(self, span: Range) -> list[str]:
         """Templates that together say a variable is in its range."""
         name, later = timed(span.name, 0)
-        variable, sort = at_time(name, f"{{{later}}}"), self.system.states[name].symbol_type()
+        variable, sort = self._named[name, later]
         return [
             _compare(relation, variable, limit, sort)
             for relation, limit in ((">=", span.low), ("<=", span.high))

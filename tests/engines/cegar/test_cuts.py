@@ -5,16 +5,18 @@ from random import Random
 
 import pytest
 
-from support.courses import mixed_course
+from support.courses import any_course, mixed_course
 from support.reference import Game
 from vectorrally import load
 from vectorrally._engines.cegar.facts import BACKWARD, FORWARD, LEGAL, WINS, Facts, early, touches
 from vectorrally._engines.cegar.seeds import obstacle_seeds, target_seeds
 from vectorrally._engines.cegar.widening import widen
 from vectorrally._game.geometry.moves import Box, Move
+from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.referee import Referee
 
-SEEDS = range(48)
+SEEDS = range(60)
+NOT_GEOMETRY = [Feature.CONSTRAINTS, Feature.MANY_CHECKPOINTS]
 
 
 def truth(game, fact, start, end):
@@ -38,7 +40,7 @@ def assert_sound(game, box, fact, value):
 
 
 def small(seed):
-    course = mixed_course(seed, side=4)
+    course = mixed_course(seed, side=4) if seed < 48 else any_course(seed, 4, NOT_GEOMETRY)
     course = course.replace(max_speed=2) if course.rules.finish == "cross" else course
     return Facts(Referee(course)), Game(course.to_data())
 

@@ -65,6 +65,8 @@ def test_the_papers_answer(encoding):
         (load("paper", contact="enter"), "contact = enter"),
         (load("paper", finish="cross"), "finish = cross"),
         (load("paper", obstacles=[{"disc": [5, 5, 1]}]), "shapes other than rectangles"),
+        (load("paper", obstacles=[[2, 2, 4.5, 4]]), "decimal coordinates"),
+        (load("paper", checkpoints=[[5, 5]]), "checkpoints"),
     ],
 )
 def test_what_the_paper_cannot_express_is_refused(course, feature):

@@ -28,7 +28,10 @@ class LadderMotion(Encoding):
         self, system: TransitionSystem, move: SymbolicMove, top_x: int, top_y: int
     ) -> Iterator[Term]:
         rules = self.course.rules
-        along_x, along_y = (system.views["vx"], move.vx, top_x), (system.views["vy"], move.vy, top_y)
+        along_x, along_y = (
+            (system.views["vx"], move.vx, top_x),
+            (system.views["vy"], move.vy, top_y),
+        )
         yield _changes_by_at_most(rules.max_acceleration, *along_x)
         yield _changes_by_at_most(rules.max_acceleration, *along_y)
         for ax, (wider, ay) in enumerate(pairwise(rules.sideways_limits())):

@@ -13,6 +13,7 @@ from vectorrally._engines.encodings.motion import LadderMotion
 from vectorrally._errors import InputError
 from vectorrally._game.geometry.shapes import Rectangle
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature
 
 
 class Paper(LadderMotion):
@@ -69,6 +70,8 @@ def crosses_side(x: Term, y: Term, dx: Term, dy: Term, a: int, l: int, h: int) -
 def _beyond_the_paper(course: Course) -> str | None:
     if course.lap or course.checkpoints:
         return "laps or checkpoints"
+    if Feature.DECIMALS in course.features:
+        return Feature.DECIMALS.value
     if not all(isinstance(shape, Rectangle) for shape in (*course.obstacles, *course.finish)):
         return "shapes other than rectangles"
     if course.rules.contact != "touch":

@@ -1,0 +1,43 @@
+"""Where a move can end, for each time and speed: interval analysis of one axis.
+
+It knows the rules of motion and the bounds, and no obstacle. Each lane holds every end that a race
+can have, so a formula may leave out the rest: a high speed needs a run-up behind it and, if the car
+must stop, room to brake ahead.
+"""
+
+from vectorrally._engines.encodings.order_ladders import hull
+from vectorrally._game.geometry.moves import Span, is_empty, overlap
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.reach import bounds_of, end_span, top_speed
+
+
+class AxisLanes:
+    def __init__(self, course: Course, axis: int) -> None:
+        self.step, self.top = course.rules.max_acceleration, top_speed(course, axis)
+        self.bounds, self.ends = bounds_of(course, axis), end_span(course, axis)
+        self.must_stop = course.rules.finish == "stop"
+        starts = [start[axis] for start in course.start]
+        self.known = [{course.start_speed[axis]: (min(starts), max(starts))}]
+
+    def after(self, moves: int) -> dict[int, Span]:
+        """For each speed that this move of a race can have, the span in which it ends."""
+        while len(self.known) <= moves:
+            self.known.append(self._next(self.known[-1]))
+        return self.known[moves]
+
+    def _next(self, lanes: dict[int, Span]) -> dict[int, Span]:
+        step, following = self.step, {}
+        slowest, fastest = min(lanes, default=0), max(lanes, default=0)
+        for speed in range(max(slowest - step, -self.top), min(fastest + step, self.top) + 1):
+            earlier = range(max(speed - step, slowest), min(speed + step, fastest) + 1)
+            low, high = overlap(hull(*(lanes[v] for v in earlier if v in lanes)), self.bounds)
+            ends = overlap((low + speed, high + speed), self._room(speed))
+            if not is_empty(ends):
+                following[speed] = ends
+        return following
+
+    def _room(self, speed: int) -> Span:
+        """Where a move at this speed can end, and leave the race winnable."""
+        low, high = self.ends
+        braking = sum(range(abs(speed) - self.step, 0, -self.step)) if self.must_stop else 0
+        return (low, high - braking) if speed > 0 else (low + braking, high)

@@ -1,0 +1,263 @@
+"""A CNF encoding unrolled over time, with the start, bounds, progress, constraints and cuts.
+
+All of these are stated over ladders, to which an encoding's own variables are tied. Each ladder
+spans every value that a real race can have at its time, so *unsat* is a proof.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from vectorrally._core.backends import SatSolver
+from vectorrally._core.circuit import TRUE
+from vectorrally._core.cuts import Cut, Range, timed
+from vectorrally._core.refinement import State, Windows
+from vectorrally._engines.cegar.facts import LEGAL, Facts
+from vectorrally._engines.cegar.progress import WON, ProgressLogic
+from vectorrally._engines.encodings.clauses import Clause, Clauses, CnfEncoding, checked_car, tie
+from vectorrally._engines.encodings.cnf import CnfRelaxation
+from vectorrally._engines.encodings.order_ladders import Ladder, confined, hull
+from vectorrally._engines.encodings.order_lanes import AxisLanes
+from vectorrally._engines.encodings.protocol import Car, can_wait
+from vectorrally._failures import GaveUpError
+from vectorrally._game.geometry.moves import FAR, Span, is_empty, overlap
+from vectorrally._game.rules.reach import bounds_of, top_speed
+from vectorrally._game.rules.referee import Referee
+
+MAX_CLAUSES = 100_000_000
+_BOUNDS_PER_SOLVER = 4
+
+
+class Frame(NamedTuple):
+    """The variables of the state after some number of moves."""
+
+    first: int  # the least of them
+    car: Car[Any]  # as the encoding declared it
+    ladders: Car[Ladder]
+    flags: dict[str, int]
+    done: int  # the race has been won by now
+    over: int  # the literal that lifts the next step's clauses
+
+
+def declared(
+    encoding: CnfEncoding, cnf: Clauses, ranges: Car[range]
+) -> tuple[Car[Any], Car[Ladder]]:
+    """The car of one time in the encoding's own variables, and as ladders that are tied to them."""
+    car = encoding.declare_car(cnf, ranges)
+    if isinstance(car, Car) and isinstance(car.x, Ladder):
+        return car, car
+    car = checked_car(encoding, car, ranges)
+    ladders = Car(*(Ladder.declare(cnf, values) for values in ranges))
+    for number, ladder in zip(car, ladders, strict=True):
+        tie(cnf, number, ladder)
+    return car, ladders
+
+
+class CnfUnrolling(CnfRelaxation):
+    """Ladders span only the windows of a horizon, so a solver lasts until k passes that.
+
+    With `fresh` the horizon is k itself.
+    """
+
+    def __init__(
+        self,
+        encoding: CnfEncoding,
+        new_solver: Callable[[], SatSolver],
+        *,
+        fresh: bool = False,
+        windows: Callable[[int], Windows] = lambda k: (),
+    ) -> None:
+        course = encoding.course
+        super().__init__(course, new_solver, fresh=fresh, windows=windows)
+        self.encoding, self.can_wait = encoding, can_wait(course)
+        self.logic = ProgressLogic(Facts(Referee.of(course)))
+        self.lanes = [AxisLanes(course, axis) for axis in (0, 1)]
+        self.cuts: list[_TimedCut] = []
+        self.cnf = Clauses()
+        self.frames: list[Frame] = []
+        self.ranges: list[dict[str, Span]] = []  # the windows of the horizon
+        self.bound, self.horizon, self.query = -1, FAR, TRUE
+
+    def add_cuts(self, cuts: Sequence[Cut]) -> None:
+        with self.effort.timing("encode_seconds"):
+            new = [_TimedCut.of(cut) for cut in cuts]
+            self.cuts += new
+            for before, after in pairwise(self.frames):
+                self._add(_cut_clauses(new, before, after), before.over)
+
+    def candidate(self, k: int) -> Sequence[State] | None:
+        if k != self.bound:
+            with self.effort.timing("encode_seconds"):
+                self._prepare(k)
+        with self.effort.timing("solve_seconds"):
+            model = self.solver.check([] if self.fresh else [self.query])
+        return None if model is None else self._states(set(model))
+
+    def clauses_per_move(self) -> int:
+        spans = [(bounds_of(self.course, axis), top_speed(self.course, axis)) for axis in (0, 1)]
+        return sum(2 * (high - low + 3) * (2 * top + 3) for (low, high), top in spans)
+
+    def legend(self) -> list[str]:
+        lines = ["Each number is the value after `=`, less one for each true variable after `-`."]
+        for time, frame in enumerate(self.frames):
+            for name, ladder in frame.ladders._asdict().items():
+                variables = " ".join(map(str, ladder.rungs))
+                lines.append(f"{name}@{time} = {ladder.high} - {variables}".removesuffix(" - "))
+            lines.append(f"run.done@{time} = {frame.done}")
+        return lines
+
+    def literal_names(self) -> Iterator[tuple[int, str]]:
+        ends = [*self.first_variables(), self.cnf.count + 1]
+        for time, (frame, end) in enumerate(zip(self.frames, ends, strict=False)):
+            for name, ladder in frame.ladders._asdict().items():
+                for value, variable in enumerate(ladder.rungs, start=ladder.low):
+                    yield variable, f"{name}@{time} ≤ {value}"
+                    yield -variable, f"{name}@{time} > {value}"
+            named = {n: self.cnf.names[n] for n in range(frame.first, end) if n in self.cnf.names}
+            for variable, name in named.items():
+                yield variable, f"{name}@{time}"
+                yield -variable, f"¬{name}@{time}"
+
+    def first_variables(self) -> list[int]:
+        return [frame.first for frame in self.frames[1:]]
+
+    def _prepare(self, k: int) -> None:
+        windows = self.windows(k)
+        # Steps beyond k would forbid a run that ends in a dead end, so going back starts afresh.
+        if self.fresh or not 0 < len(self.frames) <= k + 1 or k > self.horizon:
+            self._begin()
+        if windows is not None and len(self.frames) == 1 and self.can_wait:
+            self.horizon = k if self.fresh else k + _BOUNDS_PER_SOLVER - 1
+            self.ranges = _spans(self.windows(self.horizon))
+            self.horizon = self.horizon if self.ranges else FAR
+        while windows is not None and (time := len(self.frames)) <= k:
+            self._extend(self.ranges[time] if self.ranges else {})
+        self.bound, self.query = k, TRUE if self.fresh else self.cnf.variable()
+        for frame, window in zip(self.frames, _spans(windows), strict=False):
+            for name, span in window.items():
+                self._add(confined(getattr(frame.ladders, name), span), -self.query, frame.over)
+        self._add([(-TRUE if windows is None else self.frames[k].done,)], -self.query)
+
+    def _begin(self) -> None:
+        self.solver, self.cnf, self.frames, self.horizon = self.new_solver(), Clauses(), [], FAR
+        self.effort.clauses = 0
+        self._add([(TRUE,)])
+        frame = self._add_frame({}, -TRUE)
+        choices = self.cnf.variables(len(self.course.start))
+        self._add([tuple(choices)])
+        for chosen, (x, y) in zip(choices, self.course.start, strict=True):
+            literals = _literals(self.logic.at_start((x, y)), frame, frame)
+            place = confined(frame.ladders.x, (x, x)) + confined(frame.ladders.y, (y, y))
+            self._add([*place, *((literal,) for literal in literals)], -chosen)
+
+    def _extend(self, window: dict[str, Span]) -> None:
+        """Adds one move."""
+        before, cnf = self.frames[-1], self.cnf
+        after = self._add_frame(window, before.over)
+        for axis in (0, 1):
+            cnf.extend(confined(before.ladders[axis], bounds_of(self.course, axis)))
+        self.encoding.motion(cnf, before.car, after.car)
+        cnf.extend(_literals(clause, before, after) for clause in self.logic.step())
+        if self.course.constraints:
+            from vectorrally._engines.encodings.order_constraints import constrain  # needs pysmt
+
+            constrain(cnf, self.course, before.ladders, after.ladders, len(self.frames) - 1)
+        self._add(cnf.take(), before.over)
+        self.encoding.avoids_obstacles(cnf, before.car, after.car)
+        self._add(cnf.take(), before.over, -after.flags[LEGAL])
+        self._add(_cut_clauses(self.cuts, before, after), before.over)
+
+    def _add_frame(self, window: dict[str, Span], over_before: int) -> Frame:
+        cnf, lanes = self.cnf, [axis.after(len(self.frames)) for axis in self.lanes]
+        reach = [hull(*axis.values()) for axis in lanes]
+        reach += [hull(*((speed, speed) for speed in axis)) for axis in lanes]
+        spans = [overlap(s, window.get(n, s)) for n, s in zip(Car._fields, reach, strict=True)]
+        if any(map(is_empty, spans)):  # no race gets this far
+            self._add([(over_before,)])
+            spans = [(n, n) for n in (*self.course.start[0], 0, 0)]
+        ranges = Car(*(range(low, high + 1) for low, high in spans))
+        pairs = len(ranges.x) * len(ranges.vx) + len(ranges.y) * len(ranges.vy)
+        if self.effort.clauses + 2 * pairs > MAX_CLAUSES:
+            name = self.encoding.name
+            raise GaveUpError(f"the {name} encoding would need over {MAX_CLAUSES:,} clauses")
+
+        first = cnf.count + 1
+        car, ladders = declared(self.encoding, cnf, ranges)
+        if car is ladders:
+            car = car._replace(x=car.x._replace(lanes=lanes[0]), y=car.y._replace(lanes=lanes[1]))
+        flags = {name: cnf.variable(name) for name in self.logic.names}
+        done = cnf.variable("done")
+        self._add(cnf.take())
+        self._add([(-done, flags[WON])], over_before)
+        self.frames.append(
+            Frame(first, car, ladders, flags, done, -TRUE if self.can_wait else done)
+        )
+        return self.frames[-1]
+
+    def _add(self, clauses: list[Clause], *unless: int) -> None:
+        """Requires the clauses, unless one of these literals is true."""
+        if escapes := tuple(literal for literal in unless if literal != -TRUE):
+            clauses = [escapes + clause for clause in clauses]
+        self.effort.variables = self.cnf.count
+        self.effort.clauses += len(clauses)
+        self.solver.add(clauses)
+
+    def _states(self, true: set[int]) -> list[State]:
+        states: list[State] = []
+        for frame in self.frames:
+            numbers = {name: ladder.read(true) for name, ladder in frame.ladders._asdict().items()}
+            states.append(numbers | {name: flag in true for name, flag in frame.flags.items()})
+            if not self.can_wait and frame.done in true:
+                break
+        return states
+
+
+def _literals(texts: Iterable[str], before: Frame, after: Frame) -> Clause:
+    """Those of a `NamedClause`."""
+    literals = []
+    for text in texts:
+        variable = (after if text.endswith("'") else before).flags[text.strip("-'")]
+        literals.append(-variable if text.startswith("-") else variable)
+    return tuple(literals)
+
+
+def _spans(windows: Windows) -> list[dict[str, Span]]:
+    return [{span.name: _limits(span) for span in window} for window in windows or ()]
+
+
+def _limits(span: Range) -> Span:
+    return -FAR if span.low is None else span.low, FAR if span.high is None else span.high
+
+
+class _TimedCut(NamedTuple):
+    """A cut that is read once, to be imposed on many steps."""
+
+    ranges: list[tuple[int, int, int]]  # a place in the two cars of a move, then low and high
+    fact: str
+    value: bool
+
+    @classmethod
+    def of(cls, cut: Cut) -> "_TimedCut":
+        ranges = []
+        for span in cut.box:
+            name, later = timed(span.name, 0)
+            ranges.append((later * len(Car._fields) + Car._fields.index(name), *_limits(span)))
+        return cls(ranges, cut.fact, cut.value)
+
+
+def _cut_clauses(cuts: Iterable[_TimedCut], before: Frame, after: Frame) -> list[Clause]:
+    """A clause for each cut whose box this step can reach."""
+    ladders, clauses = (*before.ladders, *after.ladders), []
+    for ranges, fact, value in cuts:
+        literals = []
+        for place, low, high in ranges:
+            least, most, rungs, _ = ladders[place]
+            if high < least or most < low:
+                break
+            if least < low:
+                literals.append(rungs[low - 1 - least])
+            if high < most:
+                literals.append(-rungs[high - least])
+        else:
+            clauses.append((*literals, after.flags[fact] if value else -after.flags[fact]))
+    return clauses
