@@ -7,11 +7,10 @@ from vectorrally._errors import InputError
 from vectorrally._game import drawing
 from vectorrally._game.formats.games import Notation
 from vectorrally._game.rules.cautions import cautions
-from vectorrally._game.rules.constraints import read_constraints
-from vectorrally._game.rules.course import Course, is_hash_of
+from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of, replay
-from vectorrally._results.stored import Resumable, opened
+from vectorrally._results.stored import Resumable, as_judged, opened
 
 
 @dataclass(frozen=True)
@@ -43,19 +42,7 @@ def check(
     with opened(path, course, Notation.of(accelerations, keypad)) as stored:
         if stored.path is None:
             raise InputError("the result holds no path")
-        own = vars(stored.rules(course)) | {"start_speed": stored.start_speed(course)}
-        given = vars(course.rules) | {"start_speed": course.start_speed}
-        constraints = read_constraints(stored.data.get("constraints", ()))
-        judged = course.replace(
-            rules=stored.rules(course), start_speed=own["start_speed"], constraint=constraints
-        )
-    warnings = [
-        f"the result has {name} = {value}, and is judged so; the course has {given[name]}"
-        for name, value in own.items()
-        if value != given[name]
-    ]
-    if stored.course_hash is not None and not is_hash_of(judged, stored.course_hash, constraints):
-        warnings.append("the result was made for a course with other shapes or starts")
+        judged, warnings = as_judged(course, stored)
     referee, moves = Referee.of(judged), len(stored.path) - 1
     fault = fault_of(referee, stored.path)
     if not fault and stored.data.get("moves", moves) != moves:

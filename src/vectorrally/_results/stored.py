@@ -16,7 +16,8 @@ from vectorrally._game.formats.pairs import read_pairs
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.shapes import read_point
 from vectorrally._game.rules.choices import Rules, read_rules
-from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.constraints import read_constraints
+from vectorrally._game.rules.course import Course, is_hash_of
 from vectorrally._game.rules.replay import Path
 from vectorrally._results.result import FORMAT, Result
 
@@ -67,6 +68,22 @@ def opened(
         yield _from_result(source.to_data())
     else:
         yield Stored(listed_game(source, course, notation))
+
+
+def as_judged(course: Course, stored: Stored) -> tuple[Course, list[str]]:
+    """The course under a result's own rules, start speed and constraints, and how they differ."""
+    rules, speed = stored.rules(course), stored.start_speed(course)
+    constraints = read_constraints(stored.data.get("constraints", ()))
+    judged = course.replace(rules=rules, start_speed=speed, constraint=constraints)
+    given = vars(course.rules) | {"start_speed": course.start_speed}
+    warnings = [
+        f"the result has {name} = {value}, and is judged so; the course has {given[name]}"
+        for name, value in (vars(rules) | {"start_speed": speed}).items()
+        if value != given[name]
+    ]
+    if stored.course_hash is not None and not is_hash_of(judged, stored.course_hash, constraints):
+        warnings.append("the result was made for a course with other shapes or starts")
+    return judged, warnings
 
 
 def read_game(

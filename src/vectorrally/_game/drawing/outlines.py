@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
-from vectorrally._game.geometry.exact import on_lattice
-from vectorrally._game.geometry.polygons import convex_parts
+from vectorrally._game.geometry.pieces import Convex
 from vectorrally._game.geometry.shapes import Cells, Disc, Polygon, Rectangle, Shape, Wall
+from vectorrally._game.rules.layout import pieces_of
 
 Outline = NDArray[np.float64]
 
@@ -55,11 +55,7 @@ def anchor(shape: Shape) -> tuple[float, float]:
         return float(shape.x1 + shape.x2) / 2, float(shape.y1 + shape.y2) / 2
     if isinstance(shape, Disc):
         return float(shape.x), float(shape.y)
-    points, scale = on_lattice(shape.points)
-    if isinstance(shape, Wall):
-        middle = (len(points) - 1) // 2
-        part = points[middle : middle + 2]
-    else:
-        part = convex_parts(tuple(points))[0][0]
-    x, y = np.mean(part, axis=0) / scale
+    pieces = [piece for piece in pieces_of(shape, "touch") if isinstance(piece, Convex)]
+    middle = pieces[(len(pieces) - 1) // 2]
+    x, y = np.mean(middle.vertices, axis=0) / middle.scale
     return x, y
