@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,8 @@ def run_console(block, folder):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p)], ids=lambda page: page.name)
 def test_examples(page, tmp_path):
+    for drawing in (ROOT / "docs").glob("drawings-circuit.*"):
+        shutil.copy(drawing, tmp_path / drawing.name.removeprefix("drawings-"))
     script = ""
     for language, attributes, block in blocks(page):
         if title := re.search(r'title="(.+?)"', attributes):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from vectorrally._core.snapshot import Snapshot
     from vectorrally._game.public import Course, load
     from vectorrally._lab.encode import encode
-    from vectorrally._proofs.check.verify import Verdict, verify
+    from vectorrally._proofs.verify import Verdict, verify
     from vectorrally._questions.check import Checked, check
     from vectorrally._questions.count import Count, count
     from vectorrally._results.result import Result
@@ -43,7 +43,7 @@ _HOMES = {
     "_core.snapshot": ("Snapshot",),
     "_game.public": ("Course", "load"),
     "_lab.encode": ("encode",),
-    "_proofs.check.verify": ("Verdict", "verify"),
+    "_proofs.verify": ("Verdict", "verify"),
     "_questions.check": ("Checked", "check"),
     "_questions.count": ("Count", "count"),
     "_results.result": ("Result",),

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from vectorrally._cli import options
-from vectorrally._cli.printing import print_notes
+from vectorrally._cli.printing import print_doubts, print_notes
 from vectorrally._errors import InputError
 from vectorrally._export import formula_text
 from vectorrally._files import write_bytes
@@ -42,6 +42,7 @@ def command(
     if not to:
         raise InputError("say which kind of file to write: --to smt2 or --to dimacs")
     print_notes(course)
+    print_doubts(course)
     text = formula_text(course, moves, to, encoding)
     if output is None or str(output) == "-":
         print(text, end="")

@@ -1,6 +1,7 @@
 """`vectorrally solve`."""
 
 import shutil
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from vectorrally._cli import options
 from vectorrally._cli.printing import print_moves, print_notes, print_rules, print_warnings
 from vectorrally._cli.progress import live_progress
 from vectorrally._core.outcome import EXIT_CODES
+from vectorrally._errors import InputError
 from vectorrally._game import drawing
 from vectorrally._game.rules.course import Course
 from vectorrally._results.result import Result
@@ -25,9 +27,6 @@ def command(
     encoding: Annotated[
         str | None,
         Option(metavar="NAME", help="paper, split, cuts, bits, order, FILE.py:Class."),
-    ] = None,
-    constraint: Annotated[
-        list[str] | None, Option(metavar="TEXT", help="Require of every move, as 'speed <= 2'.")
     ] = None,
     strategy: options.StrategyName = "deepen",
     timeout: options.Timeout = None,
@@ -46,6 +45,10 @@ def command(
     certificate: Annotated[
         Path | None, Option(metavar="DIR", help="Write a proof that `verify` can check.")
     ] = None,
+    evidence: Annotated[
+        str, Option(metavar="auto|layers|lrat", help="What the certificate rests on.")
+    ] = "auto",
+    keypad: Annotated[bool, Option("--keypad", help="Give the path as keypad digits.")] = False,
     json: options.Json = False,
 ) -> None:
     """Find the fewest moves, a path, and the proof that none is shorter.
@@ -54,13 +57,14 @@ def command(
 
     Example: vectorrally solve paper --finish land --plot paper.svg
     """
+    if keypad and course.rules.max_acceleration > 1:
+        raise InputError("--keypad needs max_acceleration = 1, as a keypad has nine keys")
     print_notes(course)
     with live_progress() as progress:
         result = solve(
             course,
             solver=solver,
             encoding=encoding,
-            constraints=constraint or (),
             strategy=strategy,
             timeout=timeout,
             max_moves=max_moves,
@@ -73,12 +77,14 @@ def command(
             solver_cmd=solver_cmd,
             resume=resume,
             certificate=certificate,
+            evidence=evidence,
             progress=progress,
         )
+    digits = result.keypad() if keypad else None
     if json:
-        print(result.to_json())
+        print(dumps({**result.to_data(), "keypad": digits}) if keypad else result.to_json())
     else:
-        _describe(course, result)
+        _describe(course, result, digits)
     print_warnings(result.warnings)
     if plot:
         result.plot(plot)
@@ -86,12 +92,12 @@ def command(
     raise Exit(EXIT_CODES["unknown" if uncertified else result.status])
 
 
-def _describe(course: Course, result: Result) -> None:
+def _describe(course: Course, result: Result, digits: str | None) -> None:
     print(result)
     print_rules(course)
-    for constraint in result.constraints:
-        print(f"Constraint: {constraint}")
-    if result.path:
+    if digits is not None:
+        print(f"\nKeypad: {digits}")
+    elif result.path:
         print()
         print_moves(course, result.path)
     if picture := drawing.sketch(course, result.path, shutil.get_terminal_size().columns):

@@ -7,6 +7,7 @@ from math import isqrt
 from vectorrally._core.outcome import Outcome
 from vectorrally._engines.choice import Choice
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature, beyond
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path
 from vectorrally._process.limits import Limits
@@ -61,9 +62,12 @@ class Engine:
     name: str
     summary: str
     work: Callable[[Task], Work[Path]]
-    cannot_take: Callable[[Task], str | None] = (
-        _never  # the feature of the course that is beyond it
-    )
+    takes: frozenset[Feature] = frozenset()  # so a new rule is refused until the engine knows it
+    cannot_take: Callable[[Task], str | None] = _never  # anything else that is beyond it
     in_auto: Callable[[Task], Turn | None] = _never
     beside_named: Callable[[Task], Turn | None] = _never  # its turn when the user names an engine
     can_be_named: bool = False  # as `--solver NAME`
+
+    def refusal(self, task: Task) -> str | None:
+        """What the task has that this engine cannot take, in a phrase, if anything."""
+        return beyond(task.course.features, *self.takes) or self.cannot_take(task)

@@ -2,8 +2,11 @@
 
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from math import inf
+from time import monotonic
 
 from vectorrally._errors import InputError
+from vectorrally._failures import Cause, Failure
 
 COMMAND_BEGAN: ContextVar[float] = ContextVar("COMMAND_BEGAN")
 
@@ -26,6 +29,15 @@ class Limits:
             raise InputError("the memory limit must be at least 1 MB")
         if self.jobs < 1:
             raise InputError("jobs must be at least 1")
+
+    @property
+    def deadline(self) -> float:
+        """The reading of `time.monotonic` at which the time is up."""
+        return (self.began or monotonic()) + (self.timeout or inf)
+
+    @property
+    def timed_out(self) -> Failure:
+        return Failure(Cause.TIMEOUT, f"timeout after {self.timeout:g} s")
 
     def since(self, began: float) -> "Limits":
         """These limits, with the timeout counted from a reading of `time.monotonic`.

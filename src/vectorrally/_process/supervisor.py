@@ -29,7 +29,7 @@ class Supervisor:
     def __init__(self, limits: Limits, *, weighing: bool = True) -> None:
         self.limits = limits
         self.running: dict[str, Child] = {}
-        self.deadline = (limits.began or monotonic()) + (limits.timeout or inf)
+        self.deadline = limits.deadline
         self._next_weighing = monotonic() + (0 if limits.memory else _UNWEIGHED)
         if not weighing:
             self._next_weighing = inf
@@ -43,9 +43,7 @@ class Supervisor:
 
     def timeout(self) -> Failure | None:
         """The failure to report, once the time is up."""
-        if monotonic() < self.deadline:
-            return None
-        return Failure(Cause.TIMEOUT, f"timeout after {self.limits.timeout:g} s")
+        return None if monotonic() < self.deadline else self.limits.timed_out
 
     def listen(self, pause: float = TICK) -> Iterator[tuple[str, Any]]:
         """Waits at most `pause` seconds, and gives each child's next message with its name.

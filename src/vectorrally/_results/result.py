@@ -10,6 +10,7 @@ from typing import Any
 from vectorrally._core.outcome import Status
 from vectorrally._failures import Failure
 from vectorrally._game.drawing import save, svg
+from vectorrally._game.formats.games import to_keypad
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.replay import Path
 from vectorrally._results.display import block, image, paragraph
@@ -55,6 +56,10 @@ class Result:
     def to_json(self) -> str:
         public = (f.name for f in fields(self) if not f.name.startswith("_"))
         return json.dumps({name: getattr(self, name) for name in public})
+
+    def keypad(self) -> str | None:
+        """The path's accelerations as keypad digits: 6 is right, 8 is up, and 5 coasts."""
+        return to_keypad(self._course, self.path) if self.path else None
 
     def plot(self, file: str | PathLike[str]) -> None:
         """Draw the course and the path into an SVG or PNG file."""

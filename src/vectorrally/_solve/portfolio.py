@@ -17,7 +17,7 @@ def entrants_for(task: Task) -> list[Entrant[Path]]:
     turns = [] if is_auto else [(Turn(0), _named(task))]
     for engine in ENGINES.values():
         turn = engine.in_auto(task) if is_auto else engine.beside_named(task)
-        if turn and not engine.cannot_take(task):
+        if turn and not (is_auto and engine.refusal(task)):
             turns.append((turn, engine))
     turns.sort(key=lambda pair: pair[0].rank)
     return [_entrant(task, turn, engine) for turn, engine in turns]
@@ -27,8 +27,8 @@ def _named(task: Task) -> Engine:
     if task.choice.encoding:
         return Engine(task.choice.label, "the user's solver and encoding", solving)
     engine = ENGINES[task.choice.solver]
-    if feature := engine.cannot_take(task):
-        able = [name for name, other in named_engines().items() if not other.cannot_take(task)]
+    if feature := engine.refusal(task):
+        able = [name for name, other in named_engines().items() if not other.refusal(task)]
         others = ", ".join([*able, "z3"])
         raise InputError(f"{engine.name} cannot handle {feature}; use {others} or cadical")
     return engine

@@ -32,7 +32,7 @@ def result_of(
         reason=outcome.reason,
         rules=course.rules.to_data(),
         start_speed=course.start_speed,
-        constraints=choice.constraints,
+        constraints=course.constraints,
         course={"name": course.name, "hash": course.hash},
         solver=choice.solver,
         encoding=choice.encoding,

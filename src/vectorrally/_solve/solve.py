@@ -19,12 +19,13 @@ from vectorrally._errors import InputError
 from vectorrally._failures import WrongAnswerError
 from vectorrally._fields import at, choice, whole
 from vectorrally._game.rules.cautions import cautions
-from vectorrally._game.rules.constraints import breach, read_constraints
+from vectorrally._game.rules.constraints import read_constraints
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of
 from vectorrally._process.limits import Limits
 from vectorrally._process.race import Watch
+from vectorrally._results.display import live_line
 from vectorrally._results.result import Result
 from vectorrally._results.stored import Resumable
 from vectorrally._solve.own import settle_any
@@ -34,13 +35,14 @@ from vectorrally._solve.stages import run_engines, run_own
 
 if TYPE_CHECKING:
     from vectorrally._engines.encodings.base import Encoding
+    from vectorrally._engines.encodings.cnf import CnfEncoding
 
 
 def solve(
     course: Course,
     *,
     solver: str = AUTO,
-    encoding: "str | type[Encoding] | None" = None,
+    encoding: "str | type[Encoding] | type[CnfEncoding] | None" = None,
     constraints: str | Sequence[str] = (),
     strategy: str = "deepen",
     timeout: float | None = None,
@@ -54,6 +56,7 @@ def solve(
     solver_cmd: str | None = None,
     resume: Resumable | None = None,
     certificate: str | PathLike[str] | None = None,
+    evidence: str = "auto",
     progress: OnProgress | None = None,
     _watch: Watch[Path] | None = None,
 ) -> Result:
@@ -65,6 +68,9 @@ def solve(
     `constraints` must hold of every move, as in "speed <= 2 or not touches(4, 7, 8, 10)".
     `encoding` may be your own subclass of `vectorrally.lab.Encoding`; built-in engines then prove
     the lower bound. `progress` is called with a `Snapshot` several times a second.
+
+    `certificate` names a folder for a proof that `verify` can check. Its `evidence` is "layers",
+    "lrat", or by default the cheaper.
     """
     began = monotonic()
     if not isinstance(course, Course):
@@ -73,29 +79,31 @@ def solve(
         seed = whole(seed, 0, 2**31 - 1)
     options = option_texts(solver_options)
     strategy = choice(strategy, STRATEGIES, "strategy")
-    texts = read_constraints(constraints)
+    given, course = course, course.with_constraints(*read_constraints(constraints))
+    texts = course.constraints
     asked = Choice(solver, None, strategy, seed, fresh, options, solver_cmd, lemmas, texts)
     chosen = settle_any(course, asked, encoding)
     limits = Limits(timeout, max_moves, memory_limit, os.cpu_count() or 1 if jobs is None else jobs)
     limits = limits.since(began)
     referee = Referee.of(course)
-    outcome, warnings = (
-        (Outcome(), []) if resume is None else resumed(referee, resume, max_moves, texts)
-    )
+    outcome, warnings = (Outcome(), []) if resume is None else resumed(referee, resume, max_moves)
     trusted = outcome.lower_bound or None
     if certificate is not None:
-        if texts:
-            raise InputError("a certificate cannot state constraints; ask for one or the other")
-        from vectorrally._proofs.write.certify import check_destination
+        from vectorrally._proofs.write.certify import check_request
 
-        check_destination(FilePath(certificate))
+        check_request(FilePath(certificate), evidence)
+    elif evidence != "auto":
+        raise InputError("evidence needs a certificate")
 
-    _watch = _watch or watching(progress)
     try:
-        if chosen.is_own:
-            warnings += run_own(course, chosen, limits, outcome, _watch)
-        else:
-            run_engines(course, chosen, limits, outcome, _watch)
+        with live_line() as in_notebook:
+            watch = _watch or watching(progress or in_notebook)
+            if not referee.layout.is_made_by(limits.deadline):  # once, for all engines
+                outcome.limit = limits.timed_out
+            elif chosen.is_own:
+                warnings += run_own(course, chosen, limits, outcome, watch)
+            else:
+                run_engines(course, chosen, limits, outcome, watch)
     except WrongAnswerError:
         if outcome.run and outcome.bound_by == RESUMED and outcome.run.steps < outcome.lower_bound:
             raise InputError(f"the resumed bound is false: {outcome.run.steps} moves do") from None
@@ -103,7 +111,7 @@ def solve(
     if lemmas and not chosen.is_own:  # a solver that works unaided is judged by its own bound
         _at_least_flat_out(referee, outcome)
     path = outcome.run.witness if outcome.run else None
-    if path and (fault := fault_of(referee, path) or breach(texts, course, path)):
+    if path and (fault := fault_of(referee, path)):
         raise WrongAnswerError(f"the path from {outcome.run_by} fails its replay: {fault}")
     warnings += cautions(referee, path)
 
@@ -111,12 +119,14 @@ def solve(
     if certificate is not None:
         from vectorrally._proofs.write.certify import certify
 
-        cut_short = certify(course, outcome, FilePath(certificate), limits)
+        cut_short = certify(course, outcome, FilePath(certificate), limits, evidence=evidence)
         warnings += [f"no certificate was written: {cut_short}"] if cut_short else []
         written = None if cut_short else str(certificate)
     result = result_of(course, chosen, outcome, monotonic() - began, warnings)
     relied_on = trusted if outcome.bound_by == RESUMED else None
-    return replace(result, trusted_bound=relied_on, certificate=written)
+    # A result names the course that the caller holds, beside all the constraints in force.
+    identity = {"name": given.name, "hash": course.hash if given.constraints else given.hash}
+    return replace(result, course=identity, trusted_bound=relied_on, certificate=written)
 
 
 def _at_least_flat_out(referee: Referee, outcome: Outcome[Path]) -> None:

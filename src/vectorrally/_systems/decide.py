@@ -15,6 +15,7 @@ from vectorrally._errors import InputError
 from vectorrally._fields import at, choice, whole
 from vectorrally._process.limits import Limits
 from vectorrally._process.race import Entrant, driving, race
+from vectorrally._results.display import live_line
 from vectorrally._version import __version__
 
 if TYPE_CHECKING:
@@ -69,7 +70,8 @@ def decide(
         return prover(problem, new_solver, fresh=fresh, last_bound=most)
 
     engine = Entrant(name, driving(make, strategy, limits.max_steps))
-    outcome = race([engine], limits.since(began), watch=watching(progress))
+    with live_line() as in_notebook:
+        outcome = race([engine], limits.since(began), watch=watching(progress or in_notebook))
     return outcome, {
         "status": outcome.status,
         "lower_bound": None if outcome.status == "unreachable" else outcome.lower_bound,
