@@ -9,6 +9,8 @@ sound exactly because `Facts.reason` finds one of these arguments for it:
   single   the box holds one move, and the rules judge it
 """
 
+from collections.abc import Iterator
+
 from vectorrally._core.cuts import Cut, Range
 from vectorrally._game.geometry.moves import Box, Move, Span, Truth
 from vectorrally._game.geometry.pieces import Piece
@@ -101,13 +103,13 @@ class Facts:
         return False
 
 
-def _sure_hits(region: Region, box: Box) -> list[Piece]:
+def _sure_hits(region: Region, box: Box) -> Iterator[Piece]:
     one_move = next(box.corner_moves())
-    return [piece for piece in region.candidates(one_move) if piece.always(box)]
+    return (piece for piece in region.candidates(one_move) if piece.always(box))
 
 
 def _always(region: Region, box: Box) -> bool:
-    return bool(_sure_hits(region, box))
+    return any(_sure_hits(region, box))
 
 
 def _always_before(first: Region, then: Piece, box: Box, margin: int) -> bool:
@@ -115,7 +117,7 @@ def _always_before(first: Region, then: Piece, box: Box, margin: int) -> bool:
 
     The part of a convex piece on one side of a line is convex, so the corner moves decide.
     """
-    hits = _sure_hits(first, box)
+    hits = list(_sure_hits(first, box))
     for a, b, c in then.sides if hits else ():
         line = c + margin
         if all(a * x + b * y > line for x, y in box.starts()):

@@ -43,7 +43,9 @@ def obstacle_seeds(facts: Facts, piece: Piece) -> Iterator[Cut]:
             [Box(_EVERYWHERE, _EVERYWHERE, x, y), *_through(0, x, y), *_through(1, y, x)]
         )
     for boxes in zip(*guesses, strict=True):
-        yield from _first(facts, boxes, LEGAL, False)
+        hit = next(filter(piece.always, _in_domain(facts, boxes, LEGAL)), None)
+        if hit is not None:
+            yield facts.cut(hit, LEGAL, False, "hit")
 
 
 def _gate_seeds(facts: Facts, fact: str, extent: Extent) -> Iterator[Cut]:
@@ -67,8 +69,12 @@ def _along(axis: int, start: Span, end: Span, across: Span = _EVERYWHERE) -> Box
 
 def _first(facts: Facts, guesses: Iterable[Box], fact: str, value: bool) -> list[Cut]:
     """The cut for the first guess that can be proved, if any."""
-    for guess in guesses:
-        box = Box(*map(overlap, guess, facts.domain(fact)))
-        if not any(map(is_empty, box)) and (reason := facts.reason(box, fact, value)):
+    for box in _in_domain(facts, guesses, fact):
+        if reason := facts.reason(box, fact, value):
             return [facts.cut(box, fact, value, reason)]
     return []
+
+
+def _in_domain(facts: Facts, guesses: Iterable[Box], fact: str) -> Iterator[Box]:
+    boxes = (Box(*map(overlap, guess, facts.domain(fact))) for guess in guesses)
+    return (box for box in boxes if not any(map(is_empty, box)))

@@ -6,6 +6,7 @@ wider box is kept if it can still be proved, so the order of the attempts cannot
 
 from collections.abc import Callable
 from functools import partial
+from heapq import nlargest
 from itertools import product
 from math import prod
 
@@ -15,6 +16,7 @@ from vectorrally._game.geometry.pieces import Piece
 from vectorrally._game.geometry.shapes import ARROWS, Cells
 
 Face = tuple[int, int]  # which range of a box, and which of its ends
+_PIECES_TRIED = 3  # of those that a crash hits; in a grid's overlapping walls there are dozens
 
 
 def widen(facts: Facts, move: Move, fact: str, value: bool) -> Box:
@@ -26,7 +28,8 @@ def widen(facts: Facts, move: Move, fact: str, value: bool) -> Box:
 
     if fact == LEGAL:
         hits = [p for p in facts.referee.obstacles.candidates(move) if p.always(single)]
-        boxes = [_grow(single, domain, partial(_face_hits, piece)) for piece in hits]
+        largest = nlargest(_PIECES_TRIED, hits, key=_area)
+        boxes = [_grow(single, domain, partial(_face_hits, piece)) for piece in largest]
         box = max(boxes, key=_volume, default=single)
     else:
         box = _grow(single, domain, sound)
@@ -77,6 +80,11 @@ def _replaced(box: Box, index: int, span: Span) -> Box:
     spans = list(box)
     spans[index] = span
     return Box(*spans)
+
+
+def _area(piece: Piece) -> int:
+    x1, y1, x2, y2 = piece.extent
+    return (x2 - x1 + 1) * (y2 - y1 + 1)
 
 
 def _volume(box: Box) -> int:
