@@ -53,22 +53,30 @@ class Lesson:
 
 
 class Refinement(Generic[Witness]):
-    """The checker made of a relaxation and a refiner."""
+    """The checker made of a relaxation and a refiner.
+
+    `lemma` is a lower bound that was proved elsewhere. It answers for the bounds below it, so that
+    the solver is neither asked about them nor given the credit.
+    """
 
     def __init__(
         self,
         relaxation: Relaxation,
         refiner: Refiner[Witness],
         watch: Callable[[Lesson], None] | None = None,
+        *,
+        lemma: Refuted | None = None,
     ) -> None:
         self.relaxation, self.refiner, self.watch = relaxation, refiner, watch
-        self.effort = relaxation.effort
+        self.effort, self.lemma = relaxation.effort, lemma
         self.cuts: dict[Cut, None] = {}  # an ordered set
         with self.effort.timing("encode_seconds"):
             seeds = list(refiner.seeds())
         self._learn(seeds)
 
     def check(self, k: int) -> Reply[Witness]:
+        if self.lemma and k < self.lemma.lower_bound:
+            return self.lemma
         while (states := self.relaxation.candidate(k)) is not None:
             with self.effort.timing("encode_seconds"):
                 verdict = self.refiner.replay(states)
