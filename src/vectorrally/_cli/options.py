@@ -135,9 +135,7 @@ def _number(text: str) -> int | float | str:
 def takes_rules(command: Callable[..., None]) -> Callable[..., None]:
     """Add an option for every rule. The command's first parameter gets the keywords for `load`."""
     _, *own = inspect.signature(command).parameters.values()
-    rules = dict(inspect.signature(_load_keywords).parameters)
-    for parameter in own:  # a command's own option of the same name stands in for the shared one
-        rules.pop(parameter.name, None)
+    rules = inspect.signature(_load_keywords).parameters
 
     def with_rules(**given: Any) -> None:
         command(_load_keywords(**{name: given.pop(name) for name in rules}), **given)

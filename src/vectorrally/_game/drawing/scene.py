@@ -117,18 +117,17 @@ def _over_picture(axes: Axes, course: Course, backdrop: Backdrop, unit: float) -
         _shapes(axes, course.obstacles, OBSTACLE, unit, zorder=1.2, alpha=0.8)
         return
     _shapes(axes, course.obstacles, TRACED, unit, zorder=1.2, width=0.8)
-    x1, y1, x2, y2 = course.bounds.to_data()
+    x1, y1, x2, y2 = _points_in_view(axes, course)
     if max(x2 - x1, y2 - y1) <= MAX_LATTICE:
         xs, ys = np.meshgrid(np.arange(x1, x2 + 1), np.arange(y1, y2 + 1))
         axes.plot(xs.flat, ys.flat, "o", color=OBSTACLE, ms=1, mew=0, zorder=1.1, rasterized=True)
 
 
 def _points_in_view(axes: Axes, course: Course) -> tuple[int, int, int, int]:
-    (left, right), (bottom, top), bounds = axes.get_xlim(), axes.get_ylim(), course.bounds
-    return (
-        *(max(bounds.x1, ceil(left)), max(bounds.y1, ceil(bottom))),
-        *(min(bounds.x2, floor(right)), min(bounds.y2, floor(top))),
-    )
+    """The corners of the lattice that lies both on the board and in view."""
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    x1, y1, x2, y2 = _board_of(course) if course._provenance.backdrop else course.bounds.to_data()
+    return ceil(max(x1, left)), ceil(max(y1, bottom)), floor(min(x2, right)), floor(min(y2, top))
 
 
 def _ticks(axes: Axes, course: Course) -> None:

@@ -14,12 +14,14 @@ from vectorrally._game.formats.grids import (
     zhaw,
     zmdp,
 )
-from vectorrally._game.formats.pictures import pixels
+from vectorrally._game.formats.pictures import drawing, pixels, svg
 from vectorrally._game.formats.source import Format, Reading, Source
 
 # Tried in this order, on the content and the hints alone. The last claims every file.
 READERS: list[Format] = [
+    drawing.FORMAT,
     pixels.FORMAT,
+    svg.FORMAT,
     npy.FORMAT,
     json_rows.FORMAT,
     document.FORMAT,

@@ -43,8 +43,9 @@ class Ruling(NamedTuple):
         return f"--cell {cell:g} --origin {x:g},{y:g}"
 
 
-def find_ruling(grey: NDArray[np.uint8]) -> Ruling | None:
-    across, down = list(_in_bands(grey)), list(_in_bands(grey.T))
+def find_ruling(grey: NDArray[np.uint8], grain: int = 1) -> Ruling | None:
+    """`grain` is the number of the picture's pixels along one of `grey`'s."""
+    across, down = list(_in_bands(grey, grain)), list(_in_bands(grey.T, grain))
     return Ruling(across, down) if min(len(across), len(down)) >= BANDS // 4 else None
 
 
@@ -92,7 +93,7 @@ def _fits(lines: Lines, cell: float, origin: float) -> bool:
     return bool(np.all(np.abs(offsets - np.round(offsets)) * lines.spacing <= SLACK * cell))
 
 
-def _in_bands(grey: NDArray[np.uint8]) -> Iterator[Lines]:
+def _in_bands(grey: NDArray[np.uint8], grain: int) -> Iterator[Lines]:
     if min(grey.shape) < FEWEST_LINES * NARROWEST_SQUARE:
         return
     for band in np.array_split(grey, BANDS):
@@ -104,5 +105,5 @@ def _in_bands(grey: NDArray[np.uint8]) -> Iterator[Lines]:
         edges = np.flatnonzero(np.diff(darkness > level, prepend=False, append=False))
         runs = [(a, b) for a, b in edges.reshape(-1, 2) if darkness[a:b].max() < DARKEST]
         places = [np.average(np.arange(a, b) + 0.5, weights=darkness[a:b]) for a, b in runs]
-        if lines := evenly_spaced(np.array(places)):
+        if lines := evenly_spaced(grain * np.array(places)):
             yield lines

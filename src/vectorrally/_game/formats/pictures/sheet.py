@@ -1,0 +1,48 @@
+"""What is on a sheet of squared paper, whether it was traced from pixels or read from an SVG."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import floor
+from typing import Any, NamedTuple
+
+import shapely
+
+from vectorrally._game.formats.pictures.ruling import Ruling
+from vectorrally._game.formats.source import Squares
+
+Geometry = Any  # Shapely's
+
+
+class Sheet(NamedTuple):
+    """Lengths are in the picture's pixels, from its top left corner, with y pointing down."""
+
+    width: float
+    height: float
+    grain: float  # the size of the finest detail that the picture can show
+    marks: Mapping[str, Geometry]  # the area that is painted with each kind of cell but road
+    pale: Geometry  # strokes that are too pale for walls, but are not the ruling
+    ruling: Ruling | None
+    pixels: Callable[[], Any]  # gives the picture, for plots
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+class Frame(NamedTuple):
+    """Where the course's coordinates lie in the picture."""
+
+    x: float  # the pixel of the point (0, 0), which is the lowest and leftmost in the picture
+    y: float
+    cell: float
+
+    @classmethod
+    def of(cls, sheet: Sheet, squares: Squares) -> "Frame":
+        (x, y), cell = squares.origin, squares.cell
+        return cls(x % cell, y + cell * floor((sheet.height - y) / cell + 1e-9), cell)
+
+    def to_course(self, area: Geometry) -> Geometry:
+        return shapely.transform(area, lambda at: (at - (self.x, self.y)) / (self.cell, -self.cell))
+
+    def pixel(self, place: Sequence[float]) -> str:
+        """A place on the course, as the user finds it in the picture."""
+        return (
+            f"pixel {round(self.x + place[0] * self.cell)},{round(self.y - place[1] * self.cell)}"
+        )

@@ -1,0 +1,132 @@
+"""A course on squared paper as an SVG. It is only data: nothing that it links to is opened.
+
+This file checks the document and prunes it to what can be drawn. `svg_shapes` then reads that.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from vectorrally._errors import InputError, brief
+from vectorrally._game.formats.source import Format, Reading, Source
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+MAX_BYTES = 4 * 2**20  # of the file without its embedded pictures, and of what `use` makes of it
+MAX_ELEMENTS = 10_000
+MAX_DEPTH = 100
+MAX_STYLE = 100_000  # characters in style sheets
+_XML = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+<(?:\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]++(?:\s++[\w:-]++\s*+=|\s*+/?>))",
+    re.IGNORECASE,
+)
+_DRAWN = {
+    *("svg", "g", "a", "defs", "symbol", "use", "style", "switch"),
+    *("path", "line", "polyline", "polygon", "rect", "circle", "ellipse"),
+}
+_NOT_READ = {"image": "embedded or linked pictures", "foreignObject": "foreign objects"}
+_EFFECTS = re.compile(r"(clip-path|mask|filter|marker)(?:-\w+)?\s*+:\s*+url")
+
+
+def read(source: Source) -> Reading:
+    from xml.etree.ElementTree import tostring
+
+    root = _parse(source.content)
+    if source.squares is None:
+        raise InputError("an SVG is a drawing; give --cell PIXELS, the side of a square")
+    _check_size(root)
+    from vectorrally._game.formats.pictures.svg_shapes import read_sheet
+    from vectorrally._game.formats.pictures.track import read_track
+
+    left_out = sorted(set(_prune(root)))
+    sheet = read_sheet(tostring(root), source.squares, source.legend)
+    try:
+        reading = read_track(sheet, source.squares, source)
+    except InputError as error:
+        raise InputError(f"{error}; {_left_out(left_out)}" if left_out else str(error)) from None
+    return reading.warning(_left_out(left_out)) if left_out else reading
+
+
+def _left_out(features: list[str]) -> str:
+    return f"the SVG was read without its {', '.join(features)}; export it as PNG to keep them"
+
+
+def _parse(content: bytes) -> "Element":
+    """The document, with no namespaces. An entity could expand without end, or name a file."""
+    from xml.etree.ElementTree import TreeBuilder
+    from xml.parsers.expat import ExpatError, ParserCreate
+
+    builder, parser = TreeBuilder(), ParserCreate()
+    elements = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal elements
+        name = tag.removeprefix("svg:")
+        if not elements and name != "svg":
+            raise InputError(f"is XML, but not SVG: it opens with {brief(f'<{tag}>')}")
+        if (elements := elements + 1) > MAX_ELEMENTS:
+            raise InputError(f"has more elements than an SVG's limit of {MAX_ELEMENTS:,}")
+        plain = {key.removeprefix("xlink:"): value for key, value in attributes.items()}
+        builder.start(name, {k: v for k, v in plain.items() if ":" not in k and k != "xmlns"})
+
+    def refuse_entity(*declaration: object) -> None:
+        raise InputError("declares XML entities, which are not read; save it as plain SVG")
+
+    parser.StartElementHandler, parser.EntityDeclHandler = start, refuse_entity
+    parser.EndElementHandler = lambda tag: builder.end(tag.removeprefix("svg:"))
+    parser.CharacterDataHandler = builder.data
+    try:
+        parser.Parse(content.removeprefix(b"\xef\xbb\xbf").lstrip(), True)
+    except InputError:
+        raise
+    except (ExpatError, LookupError, ValueError) as error:
+        raise InputError(f"not valid XML: {error}") from None
+    return builder.close()
+
+
+def _check_size(root: "Element") -> None:
+    """Measures the drawing with each `use` spelled out, since a few can stand for billions."""
+    if sum(len(style.text or "") for style in root.iter("style")) > MAX_STYLE:
+        raise InputError(f"its styles are over the limit of {MAX_STYLE:,} characters")
+    named = {element.get("id"): element for element in root.iter()}
+    pending, elements, size = [(root, 0)], 0, 0
+    while pending:
+        element, depth = pending.pop()
+        elements += 1
+        size += sum(map(len, element.attrib.values())) if element.tag in _DRAWN else 0
+        if depth > MAX_DEPTH or elements > MAX_ELEMENTS or size > MAX_BYTES:
+            raise InputError(
+                f"is over an SVG's limits of {MAX_ELEMENTS:,} elements, {MAX_DEPTH} levels and "
+                f"{MAX_BYTES // 2**20} MB of shapes, with each <use> spelled out"
+            )
+        pending += [(child, depth + 1) for child in element]
+        if element.tag == "use" and (used := named.get(element.get("href", "")[1:])) is not None:
+            pending.append((used, depth + 1))
+
+
+def _prune(parent: "Element") -> Iterator[str]:
+    """Takes out all but the shapes, and names each thing that might have been a wall."""
+    styles = [f"{key}:{value}" for key, value in parent.attrib.items()]
+    for effect in _EFFECTS.findall(";".join([*styles, parent.text or ""])):
+        yield f"{effect}s".replace("-", " ")
+    kept = []
+    for child in parent:
+        if child.tag == "use" and not child.get("href", "#").startswith("#"):
+            yield "links to other files"
+        elif child.tag in _NOT_READ:
+            yield _NOT_READ[child.tag]
+        elif child.tag in _DRAWN:
+            yield from _prune(child)
+            kept.append(child)
+        if child.tag == "symbol":  # which is drawn only where it is used
+            kept[-1] = parent.makeelement("defs", {})
+            kept[-1].append(child)
+            child.tag = "g"
+            if child.attrib.pop("viewBox", None):
+                yield "scaling of symbols"
+    # A style sheet applies to the whole document, wherever it stands.
+    parent[:] = sorted(kept, key=lambda child: child.tag not in ("style", "defs"))
+
+
+FORMAT = Format("svg", lambda source: _XML.match(source.content) is not None, read, is_drawing=True)

@@ -1,0 +1,191 @@
+"""Tracing the outlines of the pen strokes in a scan or a photo.
+
+The light is evened out first (flat-field correction): each pixel is divided by the brightness of
+the bare paper there, which a morphological closing gives. A stroke's edge is then where it is half
+as dark as its middle, so that blur neither widens nor narrows it, and marching squares finds that
+edge to a fraction of a pixel.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import contourpy
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PIL import Image
+
+from vectorrally._errors import InputError
+from vectorrally._game.formats.legend import FINISH, ROAD, START, WALL, Legend
+from vectorrally._game.formats.pictures.decoding import decode
+from vectorrally._game.formats.pictures.filters import closing, dilation
+from vectorrally._game.formats.pictures.pens import FAINT, PALE, pens_of
+from vectorrally._game.formats.pictures.ruling import find_ruling
+from vectorrally._game.formats.pictures.sheet import Geometry, Sheet
+from vectorrally._game.formats.source import Squares
+
+MAX_PIXELS = 64_000_000
+MAX_TRACED = 16_000_000  # a larger picture is halved, as cameras themselves do at such sizes
+MAX_OUTLINE = 2_000_000  # pixels on the edges of the marks of one pen
+SMALLEST_SQUARE = 4  # pixels
+BACKDROP = 1_600  # pixels along the longer side of the picture in a plot
+SHADOW = 0.85  # the share of the light nearby that the paper is taken to keep, at the least
+FALL_OFF = (
+    2.5  # the light may fall by a factor of e to this power across the picture, but no faster
+)
+COLOUR_SLACK = 48  # how far, on each channel of 255, a pixel may be from a legend's colour
+
+Plane = NDArray[Any]
+
+
+def trace(content: bytes, squares: Squares, legend: Legend) -> Sheet:
+    picture = decode(content, _check_size, upright=True)
+    width, height = picture.size
+    grain = 2 if width * height > MAX_TRACED else 1
+    cell = squares.cell / grain
+    if not SMALLEST_SQUARE <= cell <= max(width, height):
+        raise InputError(
+            f"cell: a square must be from {SMALLEST_SQUARE * grain} pixels to the size of the "
+            f"picture, which is {width} × {height}"
+        )
+    picture = picture.reduce(grain)
+    colours = np.asarray(picture)
+    darkness, is_red, is_green = pens_of(*_evenly_lit(colours, cell))
+    pens = {WALL: ~(is_red | is_green), START: is_red, FINISH: is_green}
+    for kind, painted in _legend_areas(colours, legend):
+        darkness[painted] = 0 if kind == ROAD else 1
+        pens = {other: pen & ~painted for other, pen in pens.items() if other != kind} | {
+            kind: painted | pens.get(kind, False)
+        }
+    pens.pop(ROAD, None)
+
+    darkest = dilation(darkness, max(2, round(cell / 10)))
+    depth = darkness - np.maximum(FAINT, darkest / 2)
+    # Between two pens the edge lies midway. Beside bare paper, it lies where the depth is 0.
+    marks = {
+        kind: _outlines(np.where(pen, depth, -np.abs(depth)), grain) for kind, pen in pens.items()
+    }
+    notes = ["The picture was halved in size before it was traced."] if grain > 1 else []
+    dust = max(2 * grain**2, (squares.cell / 12) ** 2)
+    if specks := np.count_nonzero(shapely.area(marks[WALL]) < dust):
+        notes.append(f"Specks under {dust:.0f} square pixels were left out: {specks:,} of them.")
+    ruling = find_ruling(np.asarray(picture.convert("L")), grain)
+    return Sheet(
+        width,
+        height,
+        grain,
+        _without_dust(marks, dust, legend, grain),
+        _pale_strokes(darkness, darkest, squares.cell, grain),
+        ruling,
+        partial(_backdrop, content),
+        tuple(notes),
+    )
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise InputError(f"{width:,} × {height:,} pixels are more than the limit of {MAX_PIXELS:,}")
+
+
+def _backdrop(content: bytes) -> Image.Image:
+    picture = decode(content, _check_size, upright=True)
+    picture.thumbnail((BACKDROP, BACKDROP))
+    return picture
+
+
+def _evenly_lit(colours: Plane, cell: float) -> Iterator[Plane]:
+    """Each channel, as a share of the bare paper's.
+
+    The closing follows even a sharp shadow, but would take a wide area of paint for dark paper. So
+    the paper is never much darker than light that falls off gradually would leave it.
+    """
+    for channel in np.moveaxis(colours, 2, 0):
+        plane = np.ascontiguousarray(channel)
+        paper = closing(plane, max(4, round(cell / 2)))
+        floor = Image.fromarray(SHADOW * _gradual_light(paper)).resize(
+            plane.shape[::-1], Image.Resampling.BILINEAR
+        )
+        yield np.minimum(plane / np.maximum(np.maximum(paper, floor), np.float32(1)), 1)
+
+
+def _gradual_light(paper: Plane) -> Plane:
+    """On a coarse grid, the least light that is nowhere below the paper and falls off slowly."""
+    block = max(paper.shape) // 48 + 1
+    light = np.asarray(Image.fromarray(paper).reduce(block), np.float32)
+    for _ in range(2):  # once along each axis
+        places = np.arange(len(light)) * block / max(paper.shape)
+        kept = np.exp(-FALL_OFF * np.abs(places[:, None] - places), dtype=np.float32)
+        light = (kept[:, :, None] * light).max(axis=1).T
+    return light
+
+
+def _legend_areas(colours: Plane, legend: Legend) -> Iterator[tuple[str, Plane]]:
+    """For each colour of the legend, its kind and the pixels that are nearest to it.
+
+    The soft edge of a stroke is its colour mixed with the paper's, and would otherwise be taken
+    for ink. So pixels beside the stroke count too, if they are at least half that colour.
+    """
+    if not legend.colours:
+        return
+    nearest, least = (
+        np.zeros(colours.shape[:2], np.int16),
+        np.full(colours.shape[:2], 256, np.int16),
+    )
+    for index, colour in enumerate(legend.colours):
+        distance = np.abs(colours - np.array(colour, np.int16)).max(axis=2)
+        nearest[distance < least] = index
+        least = np.minimum(least, distance)
+    unlisted = least > COLOUR_SLACK
+    for index, (colour, kind) in enumerate(legend.colours.items()):
+        painted = (nearest == index) & ~unlisted
+        beside = dilation(painted, 2) & unlisted
+        pigment, found = 255.0 - np.array(colour), 255.0 - colours[beside]
+        share = found @ pigment / max(pigment @ pigment, 1)
+        is_mixed = np.abs(found - share[:, None] * pigment).max(axis=1, initial=0) <= COLOUR_SLACK
+        painted[beside] = is_mixed & (share > FAINT) & (share < 1)
+        yield kind, painted
+
+
+def _outlines(depth: Plane, grain: int) -> NDArray[np.object_]:
+    """The areas in which the depth is above 0, as polygons. They reach past the picture's edge."""
+    inside = depth > 0
+    if not inside.any():
+        return np.array([], dtype=object)
+    if np.count_nonzero(inside[1:] != inside[:-1]) > MAX_OUTLINE:
+        raise InputError("is too speckled for a drawing in pen on light paper")
+    rows, columns = (np.flatnonzero(inside.any(axis=axis)) for axis in (1, 0))
+    ys, xs = (np.arange(used[0] - 1, used[-1] + 2) for used in (rows, columns))
+    window = depth.take(ys, axis=0, mode="clip").take(xs, axis=1, mode="clip")
+    generator = contourpy.contour_generator(
+        grain * (xs + 0.5), grain * (ys + 0.5), window, fill_type="ChunkCombinedOffsetOffset"
+    )
+    (points,), (rings,), (polygons,) = generator.filled(0, np.inf)  # type: ignore[misc]
+    parts = shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, (rings, polygons))
+    return shapely.get_parts(shapely.make_valid(parts, method="structure", keep_collapsed=False))  # type: ignore[no-any-return]
+
+
+def _without_dust(
+    marks: Mapping[str, NDArray[np.object_]], dust: float, legend: Legend, grain: int
+) -> dict[str, Geometry]:
+    """Each kind's area. A speck of colour on a wall is part of that wall, and leaves no hole."""
+    areas, specks = {}, []
+    for kind, parts in marks.items():
+        is_speck = shapely.area(parts) < dust
+        if is_speck.all() and kind in legend.colours.values():  # as when a start is one pixel
+            is_speck[:] = False
+        areas[kind] = shapely.MultiPolygon(list(parts[~is_speck]))
+        specks += list(parts[is_speck]) if kind != WALL else []
+    shapely.prepare(areas[WALL])
+    if stains := [s.buffer(grain / 2) for s in specks if areas[WALL].dwithin(s, grain / 2)]:
+        areas[WALL] = shapely.union_all([areas[WALL], *stains])
+    return areas
+
+
+def _pale_strokes(darkness: Plane, darkest: Plane, cell: float, grain: int) -> Geometry:
+    """Marks that are over a square long, darker than the ruling, and not the rim of a stroke."""
+    is_clear = darkest <= FAINT
+    ruling = np.quantile(darkness[is_clear][::7], 0.98) if is_clear.any() else FAINT
+    level = max(PALE, ruling + 0.07)
+    parts = _outlines(np.where(is_clear, darkness - level, -level), grain)
+    return shapely.MultiPolygon(list(parts[2 * shapely.minimum_bounding_radius(parts) > cell]))
