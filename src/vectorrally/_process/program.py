@@ -26,7 +26,12 @@ class Program(Child):
     """
 
     def __init__(
-        self, command: Sequence[str], stdin: IO[bytes] | None = None, *, grouped: bool = True
+        self,
+        command: Sequence[str],
+        stdin: IO[bytes] | None = None,
+        *,
+        grouped: bool = True,
+        inherited: Sequence[int] = (),
     ) -> None:
         super().__init__()
         self.code, self.wall_seconds, self.output, self.errors = 0, 0.0, "", ""
@@ -40,6 +45,7 @@ class Program(Child):
                 stdin=stdin or subprocess.DEVNULL,
                 stdout=self._files[0],
                 stderr=self._files[1],
+                pass_fds=inherited,
                 process_group=self._group.id if self._group else None,
             )
         except OSError:
