@@ -25,6 +25,7 @@ class Refuted:
     """No, and there is none with fewer than `lower_bound` steps."""
 
     lower_bound: int
+    by: str | None = None  # who proved it, if not the engine that reports it
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Unreachable:
     """No, for every k. `proof` says in a phrase how that is known."""
 
     proof: str
+    invariant: str | None = None  # in SMT-LIB, if the proof is one checked invariant
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ class Outcome(Generic[Witness]):
     lower_bound: int = 0
     run: Run[Witness] | None = None
     proof: str | None = None  # why the goal is unreachable
+    invariant: str | None = None  # that the proof rests on
     limit: Failure | None = None  # the limit that ended the search
     bound_by: str | None = None
     run_by: str | None = None
@@ -55,11 +56,11 @@ class Outcome(Generic[Witness]):
         if answer is not None:
             self.history.append((engine, report))
         if isinstance(answer, Refuted) and answer.lower_bound > self.lower_bound:
-            self.lower_bound, self.bound_by = answer.lower_bound, engine
+            self.lower_bound, self.bound_by = answer.lower_bound, answer.by or engine
         elif isinstance(answer, Run) and (self.run is None or answer.steps < self.run.steps):
             self.run, self.run_by = answer, engine
         elif isinstance(answer, Unreachable):
-            self.proof, self.bound_by = answer.proof, engine
+            self.proof, self.invariant, self.bound_by = answer.proof, answer.invariant, engine
         elif isinstance(answer, Undecided):
             self.failures[engine] = answer.failure
         if self.run and (self.proof is not None or self.run.steps < self.lower_bound):
