@@ -7,13 +7,11 @@ from importlib import import_module
 
 from vectorrally._engines.encodings.protocol import can_wait
 from vectorrally._engines.encodings.slips import slips_named
-from vectorrally._engines.encodings.source import is_reference
 from vectorrally._engines.encodings.table import ENCODINGS, EncodingRow, exported_to
 from vectorrally._errors import InputError
 from vectorrally._fields import at, choice, whole
 from vectorrally._game.rules.course import Course, rules_text
-from vectorrally._solve.own import EncodingLike, own_row
-from vectorrally._solve.plan import unknown_encoding
+from vectorrally._solve.own import EncodingLike, row_of
 
 FORMAT = 1
 KINDS = ("smt2", "dimacs")  # each is written by the function `write` in the module of its name
@@ -54,15 +52,12 @@ def formula_text(
 
 def _row(course: Course, encoding: EncodingLike, to: str) -> EncodingRow:
     """The encoding's row, if it can be written to this kind of file."""
-    if isinstance(encoding, str) and not is_reference(encoding):
-        if encoding not in ENCODINGS:
-            raise unknown_encoding(encoding)
-        row, advice = ENCODINGS[encoding], f"use {', '.join(exported_to(to))}"
-    else:
-        row = own_row(course, encoding)
-        advice = f"it is {row.logic}, so export it to {' or '.join(row.exports)}"
+    row = row_of(course, encoding)
     if row.cautions:  # no replay stands behind a file
         raise InputError("; ".join(row.cautions))
     if to not in row.exports:
+        advice = f"it is {row.logic}, so export it to {' or '.join(row.exports)}"
+        if row.name in ENCODINGS:
+            advice = f"use {', '.join(exported_to(to))}"
         raise InputError(f"the encoding {row.name} cannot be exported to {to}; {advice}")
     return row

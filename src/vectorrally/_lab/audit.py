@@ -1,48 +1,39 @@
-"""Testing an encoding's guard against the rules, on every move at once.
+"""Testing an encoding's whole step against the rules. The referee confirms each fault found."""
 
-The rules become a formula just as they do for `split`, and z3 is asked for a move on which that
-and the guard differ. The referee then confirms the move, with no solver.
-"""
-
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from time import monotonic
 from typing import Literal
-
-from pysmt.shortcuts import And, Int, Not
-from pysmt.typing import INT
 
 from vectorrally._backends.backend import Settings
 from vectorrally._backends.table import find_backend
-from vectorrally._core.cuts import Range
-from vectorrally._core.smt import SmtRelaxation
-from vectorrally._core.system import TransitionSystem, fresh_symbols
 from vectorrally._engines.cegar.facts import LEGAL
-from vectorrally._engines.encodings.base import Encoding, SymbolicMove
-from vectorrally._engines.encodings.paper import Paper
-from vectorrally._engines.encodings.slips import checked_class
-from vectorrally._engines.encodings.split import Split
-from vectorrally._errors import InputError, InternalError
-from vectorrally._fields import choice
-from vectorrally._game.geometry.moves import Move
+from vectorrally._engines.encodings.base import Encoding
+from vectorrally._engines.encodings.clauses import CnfEncoding
+from vectorrally._engines.encodings.protocol import BaseEncoding
+from vectorrally._engines.encodings.slips import overrides, slips_named
+from vectorrally._errors import InputError
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.rules.course import Course
-from vectorrally._game.rules.reach import top_speed
-from vectorrally._game.rules.referee import Referee
+from vectorrally._lab.auditing.cnf import CnfAudit
+from vectorrally._lab.auditing.finding import Finding
+from vectorrally._lab.auditing.smt import SmtAudit
 from vectorrally._lab.pictures import Panel, panels
 from vectorrally._process.gathering import gather
 from vectorrally._process.limits import Limits
 from vectorrally._process.worker import Send
-from vectorrally._results.display import block, paragraph
+from vectorrally._results.display import block, live_line, paragraph
+from vectorrally._solve.own import EncodingLike, row_of
 
 Ends = tuple[Point, Point]
-_GUARDS = {"paper": Paper}  # the other built-in encodings are derived from the rules themselves
 
 
 @dataclass(frozen=True)
 class Audit:
-    """`forbidden` is a legal move that the encoding forbids, and `allowed` a crash that it allows.
+    """`forbidden` is a legal move that the encoding forbids, and `allowed` the reverse.
 
-    The first kind gives false minima. The second only costs time, since replay cuts it away.
+    The first kind gives false minima. The second needs repairs, or if the fault is in the motion,
+    ends the run.
     """
 
     status: Literal["agrees", "differs", "unknown"]
@@ -50,6 +41,8 @@ class Audit:
     forbidden: Ends | None
     allowed: Ends | None
     reason: str | None  # why the test was cut short
+    _faults: Mapping[str, Finding] = field(repr=False)  # by the phrase that describes each
+    _kind: type[BaseEncoding] = field(repr=False)
     _course: Course = field(repr=False)
 
     def __bool__(self) -> bool:
@@ -57,76 +50,86 @@ class Audit:
 
     def __str__(self) -> str:
         if self.status == "agrees":
-            return f"{self.encoding} agrees with the rules on every move of {self._course.name}."
-        parts = [f"{fault}, {start} to {end}" for fault, (start, end) in self._faults().items()]
+            rest = ", and leaves crashes to cuts" if self._kind.lazy else ""
+            name = self._course.name
+            return f"{self.encoding} agrees with the rules on every move of {name}{rest}."
+        parts = [f"{fault}, {self._place(found)}" for fault, found in self._faults.items()]
         if self.reason:
             parts.append(f"was not tested to the end ({self.reason})")
         return f"On {self._course.name}, {self.encoding} {', and '.join(parts)}."
 
-    def _faults(self) -> dict[str, Ends]:
-        faults = {"forbids a legal move": self.forbidden, "allows a crash": self.allowed}
-        return {fault: ends for fault, ends in faults.items() if ends}
+    @property
+    def _has_own_motion(self) -> bool:
+        return overrides(self._kind, "motion") or overrides(self._kind, "declare_car")
+
+    def _place(self, found: Finding) -> str:
+        arrival = f", after a move at {found.before[2:]}" if self._has_own_motion else ""
+        return f"{found.before[:2]} to {found.after[:2]}{arrival}"
 
     def _repr_html_(self) -> str:
         shown = [
-            Panel(f"It {fault}", marked=ends, note=f"{ends[0]} to {ends[1]}")
-            for fault, ends in self._faults().items()
+            Panel(
+                f"It {fault}",
+                marked=_ends(found),
+                note=self._place(found),
+                arrival=found.before[2:] if self._has_own_motion else None,
+            )
+            for fault, found in self._faults.items()
         ]
         return block(
             paragraph(str(self)), panels(self._course, shown)._repr_html_() if shown else ""
         )
 
 
-def audit(encoding: type[Encoding] | str, course: Course, *, timeout: float | None = 60) -> Audit:
-    """Prove that `avoids_obstacles` is the rules' own test, or find short moves on which it is not.
+def audit(encoding: EncodingLike, course: Course, *, timeout: float | None = 60) -> Audit:
+    """Prove that an encoding's step is that of the rules, or find short moves on which it is not.
 
-    It covers each move within the bounds and the top speed, from each point where a car may stand.
+    It covers the motion, the obstacles and each fact that the encoding defines, for every move
+    within the bounds and the top speed, from each point where a car may stand.
     """
+    began = monotonic()
     if not isinstance(course, Course):
         raise InputError("audit takes an encoding and then a Course")
-    is_name = isinstance(encoding, str)
-    kind = _GUARDS[choice(encoding, _GUARDS, "guard")] if is_name else checked_class(encoding)
-    guard, rules = kind(course), Split(course)
-    systems = {legal: _disagreement(guard, rules, legal=legal) for legal in (True, False)}
-    new_solver = find_backend("z3").prepare(Settings())
-    top = max(top_speed(course, axis) for axis in (0, 1))
+    row = row_of(course, encoding)
+    kind = row.load()
+    with slips_named(kind):
+        tester = _tester(kind(course))
+    if row.cautions and isinstance(tester, SmtAudit) and LEGAL not in tester.meanings:
+        raise InputError("; ".join(row.cautions))
 
     def work(send: Send) -> None:
-        for legal, system in systems.items():
-            for cap in (2**power for power in range(top.bit_length() + 1)):
-                relaxation = SmtRelaxation(system, new_solver, windows=partial(_slow, cap))
-                if states := relaxation.candidate(0):
-                    send((legal, Move(*(states[0][name] for name in Move._fields[:4]))))
-                    break
+        with slips_named(kind):
+            for finding in tester.findings():
+                send(finding)
 
-    sent, failure = gather(work, Limits(timeout))
-    reason = failure.message if failure else None
-    referee, found = Referee.of(course), {}
-    for legal, move in sent:
-        if referee.is_legal(move) != legal:
-            raise InternalError(f"the rules and their formula differ on {move}")
-        found[legal] = (move.x, move.y), move.end
-    status = "differs" if found else "unknown" if reason else "agrees"
-    return Audit(status, guard.name, found.get(True), found.get(False), reason, course)  # type: ignore[arg-type]
+    with live_line() as show:
+
+        def tick() -> None:
+            if show:
+                show(f"auditing {row.name} on {course.name}, {monotonic() - began:.1f} s")
+
+        findings, failure = gather(work, Limits(timeout), tick=tick)
+    faults: dict[str, Finding] = {}
+    for found in sorted(findings, key=lambda found: not found.forbids):
+        faults.setdefault(found.fault(course), found)
+    return Audit(
+        "differs" if faults else "unknown" if failure else "agrees",
+        row.name,
+        next((_ends(found) for found in findings if found.forbids), None),
+        next((_ends(found) for found in findings if not found.forbids), None),
+        failure.message if failure else None,
+        faults,
+        kind,
+        course,
+    )
 
 
-def _slow(cap: int, k: int) -> list[list[Range]]:
-    return [[Range("vx", -cap, cap), Range("vy", -cap, cap)]]
+def _tester(encoding: BaseEncoding) -> SmtAudit | CnfAudit:
+    if isinstance(encoding, CnfEncoding):
+        return CnfAudit(encoding, find_backend("cadical").prepare(Settings()))
+    assert isinstance(encoding, Encoding)
+    return SmtAudit(encoding, find_backend("z3").prepare(Settings()))
 
 
-def _disagreement(guard: Encoding, rules: Split, *, legal: bool) -> TransitionSystem:
-    """Each state is a move. The goal is a legal one, or a crash, that the guard misjudges."""
-    with fresh_symbols():
-        system = TransitionSystem(can_wait=True)
-        move = SymbolicMove(*(system.state(name, INT) for name in SymbolicMove._fields))
-        guard._system_in_hand = system
-        if (claimed := guard.define_fact(LEGAL, move)) is None:
-            raise InputError(f"{guard.name} has no avoids_obstacles to test")
-        standing = SymbolicMove(move.x, move.y, Int(0), Int(0), move.x, move.y)
-        system.start(rules._in_bounds(move.x, move.y), rules.define_fact(LEGAL, standing))
-        for axis in (0, 1):
-            top, (place, speed, end) = top_speed(rules.course, axis), move[axis::2]
-            system.start(rules._within(speed, (-top, top)), end.Equals(place + speed))
-        truth = rules.define_fact(LEGAL, move)
-        system.reach(And(truth, Not(claimed)) if legal else And(Not(truth), claimed))
-        return system
+def _ends(found: Finding) -> Ends:
+    return found.before[:2], found.after[:2]

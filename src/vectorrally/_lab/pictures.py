@@ -40,6 +40,7 @@ class Panel(NamedTuple):
     marked: tuple[Point, Point] | None = None
     box: Box | None = None
     note: str = ""
+    arrival: tuple[int, int] | None = None  # the speed before the marked move
 
 
 def panels(course: Course, shown: Sequence[Panel]) -> Picture:
@@ -72,3 +73,10 @@ def _draw(axes: Axes, course: Course, panel: Panel, note_width: int) -> None:
         arrow = {"arrowstyle": "-|>", "color": _MARK, "linewidth": 2.2, "shrinkA": 0, "shrinkB": 0}
         axes.annotate("", end, start, arrowprops=arrow, zorder=2.5)
         axes.plot(*start, "o", color=_MARK, markersize=5, zorder=2.5)
+        seen = [start, end]
+        if panel.arrival:
+            seen.append((start[0] - panel.arrival[0], start[1] - panel.arrival[1]))
+            faint = {**arrow, "color": scene.OBSTACLE, "linewidth": 1.2, "linestyle": "--"}
+            axes.annotate("", start, seen[-1], arrowprops=faint, zorder=2.4)
+        x1, y1, x2, y2 = scene.extent(course, [*(panel.path or ()), *seen])
+        axes.set(xlim=(x1, x2), ylim=(y1, y2))

@@ -19,13 +19,13 @@ from vectorrally._engines.encodings.slips import (
     slips_named,
 )
 from vectorrally._engines.encodings.source import EncodingSource, is_reference
-from vectorrally._engines.encodings.table import EncodingRow
+from vectorrally._engines.encodings.table import ENCODINGS, EncodingRow
 from vectorrally._engines.table import named_engines
 from vectorrally._errors import InputError
 from vectorrally._game.rules.course import Course
 from vectorrally._process.limits import Limits
 from vectorrally._results.result import Result
-from vectorrally._solve.plan import default_solver, settle
+from vectorrally._solve.plan import default_solver, settle, unknown_encoding
 from vectorrally._solve.report import result_of
 from vectorrally._solve.stages import Claims, own_warnings, run_engines
 
@@ -45,7 +45,7 @@ def settle_any(course: Course, choice: Choice, encoding: EncodingLike | None) ->
     """Like `settle`, where the encoding may be a user's class, or a reference to one."""
     if encoding is None or (isinstance(encoding, str) and not is_reference(encoding)):
         return settle(replace(choice, encoding=encoding))
-    row = own_row(course, encoding)
+    row = row_of(course, encoding)
     if choice.solver in named_engines():
         raise InputError(f"{choice.solver} uses no encoding and no solver program")
     if choice.solver == AUTO and not choice.command:
@@ -66,8 +66,12 @@ def resolved(encoding: EncodingLike) -> EncodingLike:
     return _own_class(encoding)
 
 
-def own_row(course: Course, encoding: EncodingLike) -> EncodingRow:
-    """The row that a user's class would have in the table. Its slips show here, before any run."""
+def row_of(course: Course, encoding: EncodingLike) -> EncodingRow:
+    """Its row in the table, or the one that a user's class would have. Slips show here."""
+    if isinstance(encoding, str) and not is_reference(encoding):
+        if encoding not in ENCODINGS:
+            raise unknown_encoding(encoding)
+        return ENCODINGS[encoding]
     own = _own_class(encoding)
     # A command's own output, such as JSON, must not be mixed with what the class prints.
     output = redirect_stdout(sys.stderr) if isinstance(encoding, str) else nullcontext()

@@ -5,9 +5,11 @@ clear of obstacles. The start, the bounds, checkpoints, laps, constraints and th
 supplied, so they are the same for a built-in encoding and for a user's own.
 """
 
+from functools import cached_property
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from vectorrally._game.geometry.moves import Move
+from vectorrally._game.rules import reach
 from vectorrally._game.rules.constraints import allows
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.features import Feature
@@ -39,6 +41,11 @@ class BaseEncoding:
 
     def __init__(self, course: Course) -> None:
         self.course = course
+
+    @cached_property
+    def top_speed(self) -> tuple[int, int]:
+        """Along x and along y, the speed that no move of this course can pass."""
+        return reach.top_speed(self.course, 0), reach.top_speed(self.course, 1)
 
 
 def can_wait(course: Course) -> bool:

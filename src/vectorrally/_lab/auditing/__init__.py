@@ -1,0 +1,1 @@
+"""Searching an encoding for a step on which it and the rules differ."""
