@@ -1,6 +1,5 @@
 """Comparing solvers and encodings, a user's own among them, inside a notebook."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -9,31 +8,27 @@ from typing import TYPE_CHECKING, Any
 
 from vectorrally._bench.report import plots
 from vectorrally._bench.results.disagreements import disagreements
-from vectorrally._bench.results.ranking import ranking_rows
+from vectorrally._bench.results.ranking import caveats, ranking_rows
 from vectorrally._bench.results.records import STATISTICS, Record, grouped, unsolved_status
-from vectorrally._engines.choice import read_label
+from vectorrally._core.snapshot import OnProgress, Snapshot
 from vectorrally._engines.encodings.base import Encoding
-from vectorrally._engines.encodings.slips import checked_class
-from vectorrally._errors import InputError, brief, unknown
+from vectorrally._engines.encodings.clauses import CnfEncoding
+from vectorrally._engines.encodings.slips import misspellings
+from vectorrally._errors import InputError, unknown
 from vectorrally._failures import INTERRUPTED
-from vectorrally._fields import at, one_line, whole
-from vectorrally._fields import table as keywords_of
+from vectorrally._fields import at, whole
 from vectorrally._game.public import Course, load
+from vectorrally._lab.contestants import LineUp, by_name, line_up
 from vectorrally._lab.extra import needed
-from vectorrally._lab.listing import table
+from vectorrally._lab.listing import counted, table
 from vectorrally._lab.pictures import Picture
-from vectorrally._results.display import block, paragraph
+from vectorrally._results.display import block, live_line, paragraph
 from vectorrally._results.result import Result
 from vectorrally._solve.solve import solve
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-ContestantLike = str | type[Encoding] | Mapping[str, Any]
-_SETTINGS = (
-    *("solver", "encoding", "strategy", "fresh", "lemmas"),
-    *("jobs", "memory_limit", "solver_options", "solver_cmd"),
-)
 _COLUMNS = ("course", "contestant", "seed", "status", "moves", "wall_seconds", *STATISTICS)
 # Every encoding can express this course, so an error on it is the contestant's own.
 _WARM_UP = Course(bounds=[0, 0, 2, 2], start=[0, 0], finish=[[1, 0, 1, 0]])
@@ -45,6 +40,7 @@ class Comparison:
 
     results: Mapping[tuple[str, str, int], Result]  # by course, contestant and seed
     _records: Sequence[Record] = field(compare=False)
+    _cautions: Sequence[str] = field(compare=False)  # likely slips in users' classes
 
     @property
     def disagreements(self) -> list[str]:
@@ -70,7 +66,14 @@ class Comparison:
         rows = ranking_rows(self._records)
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        return "\n".join([*lines, *self.disagreements])
+        return "\n".join([*lines, *self._notes()])
+
+    def _notes(self) -> list[str]:
+        """Whatever is wrong with a contestant, or makes the ranking less than a fair one."""
+        wrong = [f"Wrong: {text}" for text in self.disagreements]
+        refusals = [f"{run}: {run.reason}" for run in self._records if run.status == "unsupported"]
+        notes = [f"Note: {text}" for text in (*self._cautions, *caveats(self._records))]
+        return [*wrong, *refusals, *notes]
 
     def _times(self) -> list[list[str]]:
         wrong = {found.record.key for found in disagreements(self._records)}
@@ -78,8 +81,10 @@ class Comparison:
         def cell(run: Record) -> str:
             if run.key in wrong:
                 return "wrong"
-            solved = run.status in ("optimal", "unreachable")
-            return f"{run.answer}, {run.wall_seconds:.2f} s" if solved else run.status
+            if run.status not in ("optimal", "unreachable"):
+                return run.status
+            repairs = f", after {counted(run.repairs, 'repair')}" if run.repairs else ""
+            return f"{run.answer}, {run.wall_seconds:.2f} s{repairs}"
 
         rows = [["course", "seed", *grouped(self._records, lambda run: run.contestant)]]
         for (course, seed), runs in grouped(self._records, lambda r: (r.course, r.seed)).items():
@@ -87,90 +92,83 @@ class Comparison:
         return rows
 
     def _repr_html_(self) -> str:
-        refusals = (f"{run}: {run.reason}" for run in self._records if run.status == "unsupported")
-        faults = paragraph(*(f"Wrong: {text}" for text in self.disagreements), *refusals)
         tables = table(ranking_rows(self._records)), table(self._times())
-        return block(*tables, faults, self.cactus()._repr_html_())
+        return block(*tables, paragraph(*self._notes()), self.cactus()._repr_html_())
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSnapshot(Snapshot):
+    """How far one run of a comparison has come, and which it is."""
+
+    run: int  # counted from 1
+    runs: int
+    course: str
+    contestant: str
+
+    def __str__(self) -> str:
+        which = f"run {self.run} of {self.runs}, {self.contestant} on {self.course}"
+        return f"{which}: {super().__str__()}"
 
 
 def compare(
     courses: Course | str | Iterable[Course | str],
-    contestants: Iterable[ContestantLike] | Mapping[str, ContestantLike],
+    contestants: LineUp,
     *,
     timeout: float = 10,
     seeds: int = 1,
+    lemmas: bool = False,
+    progress: OnProgress | None = None,
 ) -> Comparison:
     """Solve each course with each contestant, one run at a time.
 
-    A contestant is "solver", "solver/encoding", a subclass of `Encoding`, or a dict of keywords
-    for `solve`. Give a dict of contestants to choose their names.
+    A contestant is "solver", "solver/encoding", a class of your own, "FILE.py:Class", or a dict of
+    keywords for `solve`. Give a dict of contestants to choose their names. Solvers run unaided,
+    unless `lemmas` is set here or among their keywords. `progress` is called several times a
+    second with a `Snapshot`, which also has `run`, `runs`, `course` and `contestant`.
     """
     with at("seeds"):
         seeds = whole(seeds, 1, 1_000)
     given = [courses] if isinstance(courses, Course | str) else courses
     loaded = [course if isinstance(course, Course) else load(course) for course in given]
-    named = _by_name("course", [(course.name, course) for course in loaded])
-    line_up = _line_up(contestants)
+    named = by_name("course", [(course.name, course) for course in loaded])
+    entries = line_up(contestants, lemmas=lemmas)
     if timeout is None:
         raise InputError("a comparison needs a timeout, to score the runs that do not end")
-    for settings in line_up.values():
-        _warm_up(settings, timeout)
+    for entry in entries:
+        _warm_up(entry.settings, timeout)
 
+    runs = list(product(named.values(), range(seeds), entries))
     results, records = {}, []
-    for course, seed, (name, settings) in product(named.values(), range(seeds), line_up.items()):
-        try:
-            result = _solve(course, timeout=timeout, seed=seed, **settings)
-        except InputError as error:
-            records.append(_unsupported(course, name, seed, timeout, str(error)))
-        else:
-            results[course.name, name, seed] = result
-            records.append(_record(result, name, timeout))
-    return Comparison(results, records)
+    with live_line() as in_notebook:
+        for number, (course, seed, entry) in enumerate(runs, start=1):
+            which = {"run": number, "runs": len(runs), "course": course.name}
+            tell = _telling(progress or in_notebook, **which, contestant=entry.label)
+            try:
+                result = _solve(course, timeout=timeout, seed=seed, progress=tell, **entry.settings)
+            except InputError as error:
+                records.append(_unsupported(course, entry.label, seed, timeout, str(error)))
+            else:
+                results[course.name, entry.name, seed] = result
+                records.append(_record(result, entry.label, timeout))
+    classes = (entry.settings.get("encoding") for entry in entries)
+    slips = [text for own in classes if isinstance(own, type) for text in misspellings(own)]
+    return Comparison(results, records, slips)
 
 
-def _line_up(
-    contestants: Iterable[ContestantLike] | Mapping[str, ContestantLike],
-) -> dict[str, Any]:
-    if isinstance(contestants, Mapping):
-        pairs = [(one_line(name), _settings(entry)) for name, entry in contestants.items()]
-    else:
-        entries = [contestants] if isinstance(contestants, str | type) else contestants
-        pairs = [(_label(settings), settings) for settings in map(_settings, entries)]
-    return _by_name("contestant", pairs)
-
-
-def _by_name(kind: str, pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
-    if not pairs:
-        raise InputError(f"a comparison needs at least one {kind}")
-    for name, same in Counter(name for name, _ in pairs).items():
-        if same > 1:
-            raise InputError(f"two {kind}s have the name {brief(name)}; rename one")
-    return dict(pairs)
-
-
-def _settings(entry: ContestantLike) -> dict[str, Any]:
-    if isinstance(entry, str):
-        return read_label(entry)
-    if isinstance(entry, Mapping):
-        return keywords_of(entry, _SETTINGS)
-    return {"encoding": checked_class(entry)}
-
-
-def _label(settings: Mapping[str, Any]) -> str:
-    rest = dict(settings)
-    engine = [rest.pop(key) for key in ("solver", "encoding") if key in rest]
-    name = "/".join(str(getattr(part, "name", part)) for part in engine) or "auto"
-    return " ".join([name, *(f"{key}={value}" for key, value in rest.items())])
+def _telling(progress: OnProgress | None, **which: Any) -> OnProgress | None:
+    """The callback for one run, which says which run it is."""
+    if progress is None:
+        return None
+    return lambda snapshot: progress(RunSnapshot(**vars(snapshot), **which))
 
 
 def _warm_up(settings: Mapping[str, Any], timeout: float) -> None:
     """Shows a slip before any long run, and keeps the imports out of the first run's time."""
     # Otherwise each run's own process would load it.
     import_module("vectorrally._engines.unreachability.checks")
-    if not isinstance(settings.get("encoding"), str | None):
-        checked_class(settings["encoding"])
-        settings = {**settings, "encoding": Encoding}  # a user's own may expect more of a course
-    _solve(_WARM_UP, timeout=timeout, **settings)
+    if isinstance(own := settings.get("encoding"), type):  # which may expect more of a course
+        settings = {**settings, "encoding": "order" if issubclass(own, CnfEncoding) else Encoding}
+    _solve(_WARM_UP, timeout=timeout, progress=lambda snapshot: None, **settings)
 
 
 def _solve(course: Course, **keywords: Any) -> Result:
