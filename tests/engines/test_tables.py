@@ -3,20 +3,19 @@
 from itertools import product
 
 import pytest
-from pysat.formula import CNF, IDPool
+from pysat.formula import CNF
 from pysat.solvers import Solver
 
 from vectorrally import Course, InputError, encode, load, solve
 from vectorrally._core.checker import Effort, Refuted, Run
-from vectorrally._engines.cegar.facts import LEGAL, WINS
-from vectorrally._engines.encodings.cnf import CnfEncoding
+from vectorrally._engines.encodings.clauses import CnfEncoding
 from vectorrally._engines.encodings.table import ENCODINGS, EncodingRow
 from vectorrally._engines.row import Engine, Turn
 from vectorrally._engines.table import ENGINES
 from vectorrally._export import formula_text
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.rules import layout
-from vectorrally._game.rules.referee import Progress, Referee
+from vectorrally._game.rules.referee import Progress
 from vectorrally._process.race import driving
 
 BEND = Course(bounds=[0, 0, 4, 3], start=[0, 0], finish=[[4, 0, 4, 0]], obstacles=[[2, 0, 2, 1]])
@@ -43,38 +42,21 @@ class Plodder:
         return Refuted(k + 1)
 
 
-class OneHot(CnfEncoding):
-    """A variable for each state at each time, which implies one of its legal successors."""
+class Table(CnfEncoding):
+    """A variable for each value, and clauses that tabulate the motion."""
 
-    def add_cuts(self, cuts):
-        assert all(cut.fact in (LEGAL, WINS) for cut in cuts)  # which its clauses state exactly
+    lazy = True
 
-    def clauses_per_move(self):
-        return 1000
+    def declare_car(self, cnf, ranges):
+        return [{value: cnf.variable() for value in values} for values in ranges]
 
-    def candidate(self, k):
-        referee, number, solver = (
-            Referee.of(self.course),
-            IDPool(start_from=2).id,
-            self.new_solver(),
-        )
-        layer = {(*start, 0, 0) for start in self.course.start}
-        following = {None: [(0, state) for state in layer]}
-        for time in range(k):
-            for state in layer:
-                legal = filter(referee.is_legal, moves_from(*state))
-                following[time, state] = [(time + 1, (*m.end, m.vx, m.vy)) for m in legal]
-            layer = {after for state in layer for _, after in following[time, state]}
-        following |= {(k, s): [] for s in layer if not referee.wins(Progress(), Move(*s[:2], 0, 0))}
-        following |= {(k, state): [] for state in layer if any(state[2:])}
-        solver.add([[1], [number(node) for node in following[None]]])
-        solver.add([-number(n), *map(number, after)] for n, after in following.items() if n)
-        if (model := solver.check([])) is None:
-            return None
-        node, states = None, []
-        while node := next((n for n in following.get(node, ()) if number(n) in model), None):
-            states.append({"x": node[1][0], "y": node[1][1]})
-        return states
+    def motion(self, cnf, before, after):
+        for axis in (0, 1):
+            (place, old), (end, new) = before[axis::2], after[axis::2]
+            for v in old:
+                cnf.add(-old[v], *(new[w] for w in new if abs(w - v) <= 1))
+            for p, v in product(place, new):
+                cnf.add(-place[p], -new[v], end.get(p + v, cnf.FALSE))
 
 
 @pytest.fixture
@@ -105,7 +87,7 @@ def test_a_new_engine_gets_only_what_it_can_take():
 
 
 def test_a_new_cnf_encoding_is_solved_shown_and_exported(monkeypatch):
-    row = EncodingRow("one-hot", "DIMACS", "states", lambda: OneHot, exports=("dimacs",))
+    row = EncodingRow("one-hot", "DIMACS", "states", lambda: Table, exports=("dimacs",))
     monkeypatch.setitem(ENCODINGS, row.name, row)
     result = solve(BEND, encoding="one-hot")
     assert (result.moves, result.bound_by) == (BEND_MOVES, "cadical/one-hot")

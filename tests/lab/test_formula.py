@@ -45,7 +45,8 @@ def test_the_text_is_the_formula_and_the_size_is_its_size(k, verdict):
 
 def test_the_parts_read_as_formulas():
     formula = encode(PAPER, 3, constraints="vx <= 2")
-    assert {"x′ = x + vx′", "−1 ≤ ax ≤ 1 ∧ −1 ≤ ay ≤ 1", "vx′ ≤ 2"} <= set(formula.transition)
+    assert {"x′ = x + vx′", "vx′ ≤ 2"} <= set(formula.transition)
+    assert "−1 ≤ ax ≤ 1 ∧ −1 ≤ ay ≤ 1" in encode(PAPER, 3, "split").transition
     assert "2 ≤ x′ ≤ 4 ∧ 2 ≤ y′ ≤ 4 → ¬legal′   (hit)" in formula.cuts
     assert {"x@3 = x@2 + vx@3", "won@3"} <= set(formula.unrolled)
     assert not formula.unrolled.containing("@4")

@@ -16,12 +16,11 @@ from vectorrally._core.driver import Bounds, Report, Tell
 from vectorrally._core.refinement import Refinement, Relaxation
 from vectorrally._engines.choice import Choice
 from vectorrally._engines.encodings.clauses import CnfEncoding
-from vectorrally._engines.encodings.cnf import CnfRelaxation
 from vectorrally._engines.encodings.protocol import BaseEncoding
-from vectorrally._engines.encodings.table import ENCODINGS
 from vectorrally._engines.encodings.untrusted import Untrusted
 from vectorrally._engines.row import Engine, Task, Turn
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.replay import Path
 from vectorrally._process.race import Work, driving
 
@@ -68,6 +67,7 @@ def refinement_maker(course: Course, choice: Choice) -> Callable[[NewSolver], Re
             course,
             seed_obstacles=choice.seeded and not complete,
             seed_targets=choice.seeded and (not complete or choice.is_own),
+            dead_points=choice.seeded and not complete,
         )
         return Refinement(relaxation, refiner)
 
@@ -76,10 +76,7 @@ def refinement_maker(course: Course, choice: Choice) -> Callable[[NewSolver], Re
 
 def _relaxation_maker(course: Course, choice: Choice) -> Callable[..., Relaxation]:
     """Takes a maker of solvers, and the keywords `fresh` and `windows`."""
-    kind = choice.row.class_for(course)
-    if issubclass(kind, CnfRelaxation):
-        return partial(kind, course)
-    encoding = kind(course)
+    encoding = choice.row.load()(course)
     if isinstance(encoding, CnfEncoding):
         return _cnf_maker(encoding, is_own=choice.is_own)
     return _smt_maker(encoding, is_own=choice.is_own)
@@ -124,7 +121,7 @@ def _row(solver: str, encoding: str, *, suits_grids: bool) -> Engine:
     def turn(task: Task) -> Turn:
         return Turn(50 if task.course.on_grid == suits_grids else 70)
 
-    takes = {"takes": ENCODINGS[encoding].takes} if hasattr(Engine, "takes") else {}
+    takes = {"takes": frozenset(Feature)} if hasattr(Engine, "takes") else {}
     return Engine(f"{solver}/{encoding}", "bounded model checking", work, in_auto=turn, **takes)
 
 

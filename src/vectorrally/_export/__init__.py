@@ -43,7 +43,7 @@ def formula_text(
         if can_wait(course)
         else "The race ends at the first t where run.done@t is true; later values mean nothing.",
     ]
-    kind, writer = row.class_for(course), import_module(f"{__name__}.{to}")
+    kind, writer = row.load(), import_module(f"{__name__}.{to}")
     # What a user's class prints must not end up in a formula that goes to standard output.
     with redirect_stdout(sys.stderr), slips_named(kind):
         text: str = writer.write(kind, course, moves, header, status)

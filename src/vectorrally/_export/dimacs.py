@@ -10,9 +10,9 @@ from vectorrally._core.unroller import at_time, done
 from vectorrally._engines.cegar.facts import LEGAL
 from vectorrally._engines.encodings.base import Encoding
 from vectorrally._engines.encodings.clauses import CnfEncoding
-from vectorrally._engines.encodings.cnf import CnfRelaxation
 from vectorrally._engines.encodings.complete import complete_system
 from vectorrally._engines.encodings.cover import full_cover
+from vectorrally._engines.encodings.order_unrolling import CnfUnrolling
 from vectorrally._errors import InputError
 from vectorrally._export.size import check_size
 from vectorrally._game.rules.course import Course
@@ -63,14 +63,9 @@ def _as_state(system: TransitionSystem, name: str) -> str:
 
 def _with_all_cuts(kind: type[CnfEncoding], course: Course, moves: int) -> Explained:
     cuts, transcriber = list(full_cover(course)), Transcriber()
-    if issubclass(kind, CnfRelaxation):
-        relaxation = kind(course, lambda: transcriber, fresh=True)
-    else:
-        from vectorrally._engines.encodings.order_unrolling import CnfUnrolling
-
-        if not kind.lazy:  # its own clauses must keep the car clear
-            cuts = [cut for cut in cuts if cut.fact != LEGAL]
-        relaxation = CnfUnrolling(kind(course), lambda: transcriber, fresh=True)
+    if not kind.lazy:  # its own clauses must keep the car clear
+        cuts = [cut for cut in cuts if cut.fact != LEGAL]
+    relaxation = CnfUnrolling(kind(course), lambda: transcriber, fresh=True)
     check_size(moves, (relaxation.clauses_per_move() + 2 * len(cuts)) * _BYTES_PER_CLAUSE)
     relaxation.add_cuts(cuts)
     relaxation.candidate(moves)

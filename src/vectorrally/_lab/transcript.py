@@ -9,7 +9,7 @@ from vectorrally._core.circuit import TRUE
 from vectorrally._core.dimacs import dimacs_text
 from vectorrally._core.smt import SmtRelaxation
 from vectorrally._engines.choice import Choice
-from vectorrally._engines.encodings.cnf import CnfRelaxation
+from vectorrally._engines.encodings.order_unrolling import CnfUnrolling
 from vectorrally._engines.encodings.untrusted import Untrusted
 from vectorrally._engines.symbolic import refinement_maker
 from vectorrally._game.rules.course import Course
@@ -62,7 +62,7 @@ class Script(Transcript):
 class Cnf(Transcript):
     """A clause belongs to the move that brought in its newest variable."""
 
-    relaxation: CnfRelaxation
+    relaxation: CnfUnrolling
 
     def text(self) -> str:
         return dimacs_text(self.clauses(), variables=self.effort.variables)

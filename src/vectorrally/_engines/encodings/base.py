@@ -63,9 +63,6 @@ class Encoding(BaseEncoding):
 
     def motion(self, system: TransitionSystem, move: SymbolicMove) -> Iterable[Term]:
         """The conditions that the acceleration is allowed, and that the speed moves the car."""
-        return self._motion(system, move)
-
-    def _motion(self, system: TransitionSystem, move: SymbolicMove) -> Iterator[Term]:
         ax, ay = (system.input(name, self.number_sort()) for name in ("ax", "ay"))
         yield from self._acceleration(ax, ay)
         yield Equals(move.vx, system.views["vx"] + ax)
@@ -79,9 +76,6 @@ class Encoding(BaseEncoding):
 
     def define_fact(self, fact: str, move: SymbolicMove) -> Term | None:
         """The meaning of a fact of the move, such as "wins"; None leaves it to cuts."""
-        return self._define(fact, move)
-
-    def _define(self, fact: str, move: SymbolicMove) -> Term | None:
         if fact != LEGAL or (clear := self.avoids_obstacles(move)) is None:
             return None
         clear = self._checked_condition("avoids_obstacles", clear)

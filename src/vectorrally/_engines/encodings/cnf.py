@@ -51,6 +51,3 @@ class CnfRelaxation(ABC):
     def first_variables(self) -> list[int]:
         """For each move of the last question, the first variable that it brought in."""
         return []
-
-
-CnfEncoding = CnfRelaxation  # until `order` has moved to the protocol

@@ -7,9 +7,6 @@ from pkgutil import resolve_name
 
 from vectorrally._backends.backend import DIMACS, Backend
 from vectorrally._engines.encodings.protocol import BaseEncoding
-from vectorrally._errors import InputError
-from vectorrally._game.rules.course import Course
-from vectorrally._game.rules.features import Feature, beyond
 
 
 @dataclass(frozen=True)
@@ -19,15 +16,8 @@ class EncodingRow:
     summary: str
     load: Callable[[], type[BaseEncoding]]
     complete: bool = False  # whether it needs no refinement
-    takes: frozenset[Feature] = frozenset(Feature)
     exports: tuple[str, ...] = ()  # the kinds of file that `export` can write it to
     cautions: tuple[str, ...] = ()  # likely slips in a user's class
-
-    def class_for(self, course: Course) -> type[BaseEncoding]:
-        """Raises InputError if the course has a rule that the encoding does not take."""
-        if feature := beyond(course.features, *self.takes):
-            raise InputError(f"the encoding {self.name} takes no {feature}; use cuts or split")
-        return self.load()
 
 
 def _built_in(place: str) -> Callable[[], type[BaseEncoding]]:
@@ -44,7 +34,6 @@ _ROWS = (
         DIMACS,
         "CNF with a literal for each bound, and the same cuts",
         _built_in("order:Order"),
-        takes=frozenset(Feature) - {Feature.CONSTRAINTS, Feature.TIME},
         exports=("dimacs",),
     ),
     EncodingRow(
