@@ -1,6 +1,14 @@
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from subprocess import PIPE
+from time import sleep
 
 from support.cli import run
+
+STORED = Path(__file__).parents[1] / "proofs" / "format-1"
 
 
 def test_a_certificate_is_written_and_verified(tmp_path):
@@ -26,3 +34,22 @@ def test_bad_usage_is_not_a_rejection(tmp_path):
     assert (stray.returncode, "--max-speed needs --course" in stray.stderr) == (2, True)
     empty = run("verify", tmp_path)
     assert (empty.returncode, empty.stdout) == (1, "Rejected: claim.json: the file is missing.\n")
+
+
+def test_a_limit_exits_3():
+    late = run("verify", STORED / "laps", "--timeout", "0.001", "--json")
+    verdict = json.loads(late.stdout)
+    assert (late.returncode, verdict["accepted"], verdict["reason"]) == (3, False, None)
+    assert verdict["limit"].startswith("timeout")
+
+
+def test_sigterm_while_certifying_leaves_no_folder(tmp_path):
+    options = ["--certificate", "proof", "--evidence", "lrat"]
+    command = [sys.executable, "-m", "vectorrally", "solve", "paper-x100", *options]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=PIPE, stderr=PIPE, text=True) as child:
+        while not any(os.path.exists(f / "certificate" / "claim.json") for f in tmp_path.iterdir()):
+            assert child.poll() is None
+            sleep(0.01)
+        child.terminate()
+        assert "no certificate was written: interrupted" in child.communicate()[1]
+    assert (child.returncode, os.listdir(tmp_path)) == (3, [])

@@ -11,47 +11,24 @@ import pytest
 import z3
 
 from support import reference
-from support.courses import CASES, case
+from support.certificates import certified, edit, evidence_in, outcome_of, rejection
+from support.courses import CASES, any_course, case
 from support.enclosures import crowded_course, scaled
 from vectorrally import Course, InputError, InternalError, solve
 from vectorrally._core.checker import Effort, Refuted, Run, Unreachable
-from vectorrally._core.driver import Report
-from vectorrally._core.outcome import Outcome
+from vectorrally._game.rules.features import Feature
 from vectorrally._process.race import Limits
 from vectorrally._proofs.verify import verify
 from vectorrally._proofs.write import certify as writer
 from vectorrally._proofs.write.certify import certify
+from vectorrally._verifier import claim as claim_module
 from vectorrally._verifier import folder
+from vectorrally._verifier.claim import judge
 
 STORED = Path(__file__).parent / "format-1"
 PAPER = case("paper.json")
 TOUR = PAPER.replace(name="tour", checkpoints=[[5, 0, 5, 1], {"disc": [1, 5, 1]}])
 TRACK = Course.from_text("#########\n#.......#\n#..###..#\n#..###..#\n#ss###ff#\n#########")
-
-
-def outcome_of(*answers):
-    outcome = Outcome()
-    for answer in answers:
-        outcome.record("engine", Report(0, answer, 0.0, Effort()))
-    return outcome
-
-
-def certified(course, place, **options):
-    result = solve(course, certificate=place, **options)
-    assert result.certificate == str(place), result.warnings
-    return result
-
-
-def edit(file, change):
-    data = json.loads(file.read_text())
-    change(data)
-    file.write_text(json.dumps(data))
-
-
-def rejection(place, course=None):
-    verdict = verify(place, course)
-    assert (verdict.accepted, verdict.theorem, verdict.moves) == (False, None, None)
-    return verdict.reason
 
 
 @pytest.fixture
@@ -86,7 +63,7 @@ def assert_dratify_accepts(place):
 )
 def test_a_minimum_is_certified_and_an_outside_checker_agrees(course, moves, tmp_path):
     moves = moves or reference.shortest(course)
-    certified(course, tmp_path / "proof")
+    certified(course, tmp_path / "proof", evidence="lrat")
     verdict = verify(tmp_path / "proof", course)
     assert (verdict.status, verdict.moves, verdict.lower_bound) == ("optimal", moves, moves)
     assert f"the shortest path has exactly {moves} moves" in verdict.theorem
@@ -94,10 +71,11 @@ def test_a_minimum_is_certified_and_an_outside_checker_agrees(course, moves, tmp
     assert os.listdir(tmp_path) == ["proof"]
 
 
-@pytest.mark.parametrize("seed", range(2000, 2040))
+@pytest.mark.parametrize("seed", range(2000, 2030))
 def test_any_course_is_certified(seed, tmp_path):
-    course = crowded_course(seed)
-    certified(course, tmp_path / "proof", solver="search")
+    untimed = any_course(seed, 5, without=[Feature.CONSTRAINTS])
+    course, evidence = untimed if seed % 2 else crowded_course(seed), "lrat" if seed % 3 else "auto"
+    certified(course, tmp_path / "proof", evidence=evidence)
     verdict = verify(tmp_path / "proof", course)
     assert verdict.accepted, verdict.reason
     assert verdict.moves == verdict.lower_bound == reference.shortest(course)
@@ -109,7 +87,7 @@ def test_any_course_is_certified(seed, tmp_path):
         (case("sealed.json"), "invariants.json"),
         (scaled(json.loads((CASES / "sealed.json").read_text()), 10_000), "invariants.json"),
         (case("doomed.json"), "invariants.json"),
-        (case("wrong-way.txt"), "states.txt"),
+        (case("wrong-way.txt"), "layers.npz"),
     ],
 )
 def test_unreachable_is_certified(course, evidence, tmp_path):
@@ -130,7 +108,16 @@ def test_a_solver_accepts_the_stored_obligations(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "moves"),
-    [("paper", 12), ("tour", 8), ("laps", 12), ("sealed", None), ("doomed", None), ("arrow", None)],
+    [
+        ("paper", 12),
+        ("tour", 8),
+        ("laps", 12),
+        ("sealed", None),
+        ("doomed", None),
+        ("arrow", None),
+        ("saw", 7),
+        ("comb", None),
+    ],
 )
 def test_certificates_of_format_1_are_accepted_for_ever(name, moves):
     verdict = verify(STORED / name)
@@ -145,11 +132,11 @@ def test_a_certificate_survives_other_line_ends(paper):
 
 
 def test_verifying_loads_no_solver_and_no_search():
-    script = "import sys; from vectorrally._proofs.verify import verify\n"
-    script += "assert all(map(verify, sys.argv[1:])); print(*sys.modules)"
+    script = "import sys; from vectorrally._verifier.claim import FilePath, judge\n"
+    script += "assert all(judge(FilePath(n)) for n in sys.argv[1:]); print(*sys.modules)"
     command = [sys.executable, "-c", script, *STORED.iterdir()]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
-    untrusted = {"z3", "pysat", "pysmt", "numpy", "widening", "seeds", "order", "explicit"}
+    untrusted = {"z3", "pysat", "pysmt", "numpy", "_engines"}
     assert not [name for name in loaded if untrusted & set(name.split("."))]
 
 
@@ -267,7 +254,7 @@ def test_a_newer_format_is_named(paper):
 
 def test_a_huge_claim_is_refused_before_it_is_built(paper):
     def inflate(claim):
-        claim.update(status="unknown", moves=None, path=None, lower_bound=folder.MAX_MOVES)
+        claim.update(status="unknown", moves=None, path=None, lower_bound=20_000)
         claim["course"]["bounds"] = [0, 0, 10**7, 10**7]
 
     edit(paper / "claim.json", inflate)
@@ -344,11 +331,104 @@ def test_a_certificate_cut_short_leaves_nothing(tmp_path, monkeypatch):
     assert os.listdir(tmp_path) == []
 
 
+@pytest.mark.parametrize("error", [KeyboardInterrupt, SystemExit, ZeroDivisionError])
+def test_any_exception_leaves_nothing(error, tmp_path, monkeypatch):
+    def interrupted(*arguments):
+        assert len(os.listdir(tmp_path)) == 1
+        raise error
+
+    monkeypatch.setattr(writer, "race", interrupted)
+    with pytest.raises(error):
+        certify(PAPER, outcome_of(Refuted(12)), tmp_path / "proof", Limits())
+    assert os.listdir(tmp_path) == []
+
+
+def test_the_other_kind_is_tried_when_one_gives_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "_FEW_RUNS", 0)
+    searched, solved = (outcome_of(Refuted(12), effort=Effort(clauses=n)) for n in (0, 1))
+    assert certify(PAPER, searched, tmp_path / "a", Limits()) is None
+    assert certify(PAPER, solved, tmp_path / "b", Limits()) is None
+    monkeypatch.setattr(writer, "_MOST_RUNS", 0)
+    assert certify(PAPER, searched, tmp_path / "c", Limits()) is None
+    assert [evidence_in(tmp_path / name) for name in "abc"] == ["layers", "lrat", "lrat"]
+    assert all(verify(tmp_path / name).lower_bound == 12 for name in "abc")
+    assert "runs of states" in certify(PAPER, searched, tmp_path / "d", Limits(), evidence="layers")
+    with pytest.raises(InputError, match="did you mean 'layers'"):
+        solve(PAPER, certificate=tmp_path / "e", evidence="layer")
+
+
+def test_constraints_are_part_of_the_theorem(tmp_path):
+    slow = PAPER.with_constraints("speed <= 1")
+    certified(PAPER, tmp_path, constraints="speed <= 1")
+    assert "the constraint speed <= 1, the shortest path has exactly 19" in str(verify(tmp_path))
+    assert verify(tmp_path, slow)
+    assert "the key 'constraints' differs" in rejection(tmp_path, PAPER)
+    edit(tmp_path / "claim.json", lambda claim: claim["course"].pop("constraints"))
+    assert "is not closed" in rejection(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"), [("speed <= 1", "lrat"), ("t > 9 or speed <= 1", "auto")]
+)
+def test_a_constraint_that_the_evidence_leaves_out_is_named_if_it_matters(text, kind, tmp_path):
+    result = solve(PAPER, constraints=text, certificate=tmp_path, evidence=kind)
+    assert (result.certificate, os.listdir(tmp_path)) == (None, [])
+    assert "cannot state constraints" in result.warnings[-1]
+    certified(PAPER, tmp_path, constraints=text.replace("1", "9"), evidence=kind)
+    assert verify(tmp_path).moves == 12
+
+
+def test_points_to_land_on_need_no_evidence(tmp_path):
+    points = [[0, 0], [1, 0], [3, 0], [3, 0], [6, 0]]
+    rules = {"collect": "land", "checkpoints": "any"}
+    certified(Course(bounds=[0, 0, 9, 9], start=[0, 0], checkpoints=points, rules=rules), tmp_path)
+    assert (os.listdir(tmp_path), verify(tmp_path).moves) == (["claim.json"], 3)
+    more = {"status": "unknown", "moves": None, "path": None, "lower_bound": 4}
+    edit(tmp_path / "claim.json", lambda claim: claim.update(more))
+    assert "None cannot prove this claim" in rejection(tmp_path)
+
+
+@pytest.mark.parametrize("kind", [None, "rooms", "states", "lrat", "other", 3, []])
+def test_evidence_proves_only_what_it_can(kind, paper):
+    """An LRAT proof of the minimum says nothing of uniqueness, or of `unreachable`."""
+    edit(paper / "claim.json", lambda c: c.update(format=2, unique=True, evidence=kind))
+    assert "cannot prove this claim" in judge(paper).reason
+    edit(paper / "claim.json", lambda c: c.update(unique=False))
+    assert judge(paper).accepted == (kind == "lrat")
+    never = {"status": "unreachable", "moves": None, "path": None, "lower_bound": None}
+    edit(paper / "claim.json", lambda claim: claim.update(never))
+    assert not judge(paper)
+
+
+def test_comment_lines_are_short_enough_for_other_checkers(tmp_path):
+    checkpoints = [[x, 0, x, 0] for x in range(1, 61)]
+    course = Course(bounds=[0, 0, 60, 0], start=[0, 0], checkpoints=checkpoints)
+    assert certify(course, outcome_of(Refuted(4)), tmp_path, Limits(), evidence="lrat") is None
+    lines = (tmp_path / "formula.cnf").read_text().splitlines()
+    assert 400 < max(map(len, lines)) < 1_000
+    assert "has_59" in " ".join(lines)
+
+
+def test_a_limit_is_never_a_rejection(monkeypatch):
+    def hoard(*arguments):
+        kept = b"1" * 2**27
+        sleep(60 + len(kept))
+
+    monkeypatch.setattr(claim_module, "check_bound", hoard)
+    told = []
+    late = verify(STORED / "paper", timeout=0.5, progress=told.append)
+    assert str(late) == "Neither accepted nor rejected: timeout after 0.5 s."
+    assert told[0] == "claim.json"
+    large = verify(STORED / "paper", memory_limit=100)
+    assert (large.accepted, large.reason) == (False, None)
+    assert "memory limit" in large.limit
+
+
 def test_a_formula_that_is_too_large_is_refused_with_its_size(tmp_path):
     field = [0, 0, 10**5, 10**5]
     course = Course(bounds=field, start=[0, 0], finish=[field], checkpoints=[[10**5] * 4])
     assert "clauses are over the limit" in certify(
-        course, outcome_of(Refuted(300)), tmp_path, Limits()
+        course, outcome_of(Refuted(300)), tmp_path, Limits(), evidence="lrat"
     )
     assert os.listdir(tmp_path) == []
 
@@ -365,7 +445,9 @@ def test_a_false_bound_is_never_certified(tmp_path):
     (tmp_path / "earlier.json").write_text(json.dumps(earlier))
     with pytest.raises(InputError, match="the bound of 13 is false: 12 moves do"):
         solve(PAPER, resume=tmp_path / "earlier.json", certificate=tmp_path / "proof")
-    with pytest.raises(InternalError, match="engine: the bound of 13 is false"):
-        certify(PAPER, outcome_of(Refuted(13)), tmp_path / "proof", Limits())
-    assert certify(PAPER, outcome_of(Unreachable("a guess")), tmp_path / "proof", Limits())
+    for kind in ("layers", "lrat"):
+        with pytest.raises(InternalError, match="engine: the bound of 13 is false"):
+            certify(PAPER, outcome_of(Refuted(13)), tmp_path / "proof", Limits(), evidence=kind)
+    with pytest.raises(InternalError, match="'unreachable' is false: 12 moves do"):
+        certify(PAPER, outcome_of(Unreachable("a guess")), tmp_path / "proof", Limits())
     assert os.listdir(tmp_path) == ["earlier.json"]

@@ -1,0 +1,46 @@
+"""Making certificates, and tampering with them."""
+
+import json
+
+import numpy as np
+
+from vectorrally import solve, verify
+from vectorrally._core.checker import Effort
+from vectorrally._core.driver import Report
+from vectorrally._core.outcome import Outcome
+
+
+def outcome_of(*answers, effort=None):
+    outcome = Outcome()
+    for answer in answers:
+        outcome.record("engine", Report(0, answer, 0.0, effort or Effort()))
+    return outcome
+
+
+def certified(course, place, **options):
+    result = solve(course, certificate=place, **options)
+    assert result.certificate == str(place), result.warnings
+    return result
+
+
+def evidence_in(place):
+    return json.loads((place / "claim.json").read_text())["evidence"]
+
+
+def edit(file, change):
+    data = json.loads(file.read_text())
+    change(data)
+    file.write_text(json.dumps(data))
+
+
+def edit_arrays(file, change):
+    with np.load(file) as stored:
+        arrays = {name: array.astype(np.int64) for name, array in stored.items()}
+    change(arrays)
+    np.savez(file, **arrays)
+
+
+def rejection(place, course=None):
+    verdict = verify(place, course)
+    assert (verdict.accepted, verdict.theorem, verdict.moves, verdict.limit) == (False, *[None] * 3)
+    return verdict.reason
