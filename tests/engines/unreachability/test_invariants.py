@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 from support import reference
+from support.courses import any_course
 from support.enclosures import crowded_course, scaled
 from vectorrally import Course
 from vectorrally._backends.backend import Settings
@@ -151,7 +152,8 @@ def test_no_invariant_is_found_for_a_course_that_can_be_finished(block):
 @pytest.mark.parametrize("block", range(2))
 def test_no_claim_holds_for_a_start_that_can_finish(block):
     """A certificate may make any claim, not only those that the finder would guess."""
-    courses = (crowded_course(seed) for seed in range(500 + 25 * block, 525 + 25 * block))
+    courses = [crowded_course(seed) for seed in range(500 + 25 * block, 525 + 25 * block)]
+    courses += [any_course(seed, 5) for seed in range(8 * block, 8 * block + 8)]
     lone = [course.replace(start=course.start[0]) for course in courses]
     solvable = [course for course in lone if reference.shortest(course)]
     assert len(solvable) >= 5

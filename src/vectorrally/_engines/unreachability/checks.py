@@ -12,15 +12,18 @@ from vectorrally._engines.unreachability.crawl import is_suspect
 from vectorrally._engines.unreachability.finding import find_invariants
 from vectorrally._engines.unreachability.grids import road_joins_goals
 from vectorrally._engines.unreachability.obligation import obligation
+from vectorrally._engines.unreachability.sketch import is_plainly_open
 from vectorrally._errors import InternalError
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature
 from vectorrally._process.limits import Limits
+from vectorrally._process.memory import spare_megabytes
 from vectorrally._verifier.rooms.half_planes import MAX_WORK, Budget
 from vectorrally._verifier.rooms.invariants import Invariant
 from vectorrally._verifier.rooms.terrain import LAP
 
-_QUICK_WORK = 100_000
+_QUICK_WORK = 100_000  # with decimals, whose fractions are slow, a tenth of that
 _QUICK_STATES = 200_000
 _STATE_BYTES = 128  # what `exhaust` allows itself for each state
 _SOLVER_PATCHES = 2_000  # z3's time grows much faster than that of the exact check
@@ -28,24 +31,28 @@ _SOLVER_PATCHES = 2_000  # z3's time grows much faster than that of the exact ch
 
 def screen(course: Course, limits: Limits) -> str | None:
     """Runs ahead of every other engine, so it works hard only on a grid that is in two parts."""
-    joined, proof = road_joins_goals(course), None
+    joined, proof = _is_joined(course), None
     if not joined or any(course.start_speed):
-        proof = _by_invariant(course, MAX_WORK if joined is False else _QUICK_WORK)
+        quick = _QUICK_WORK // 10 if Feature.DECIMALS in course.features else _QUICK_WORK
+        proof = _by_invariant(course, MAX_WORK if joined is False else quick)
     return proof or (_by_exhaustion(course, _QUICK_STATES) if is_suspect(course) else None)
 
 
 def invariants(course: Course, limits: Limits) -> str | None:
     """Takes up the enclosures that are too intricate for the screen."""
-    if road_joins_goals(course) and not any(course.start_speed):
+    if _is_joined(course) and not any(course.start_speed):
         return None
     return _by_invariant(course, MAX_WORK)
 
 
 def exhaustion(course: Course, limits: Limits) -> str | None:
     """Goes on while memory lasts."""
-    from vectorrally._engines.explicit.horizons import DEFAULT_MEMORY
+    return _by_exhaustion(course, (limits.memory or spare_megabytes()) * 2**20 // _STATE_BYTES)
 
-    return _by_exhaustion(course, (limits.memory or DEFAULT_MEMORY) * 2**20 // _STATE_BYTES)
+
+def _is_joined(course: Course) -> bool | None:
+    """Whether free space leads to every goal, if a glance can tell."""
+    return is_plainly_open(course) or road_joins_goals(course)
 
 
 def _by_invariant(course: Course, work: int) -> str | None:

@@ -33,13 +33,14 @@ def road_joins_goals(course: Course) -> bool | None:
 
     road = [~walls & ((1 << width) - 1) for walls in paint(course.obstacles)]
     starts = paint(Cells(x, y, x, y) for x, y in course.start)
-    reached = _flood(road, starts, diagonals=course.rules.contact != "touch")
+    reached = flood(road, starts, diagonals=course.rules.contact != "touch")
     if reached is None:
         return None
     return all(any(map(int.__and__, paint(goal), reached)) for goal in goals_of(course).values())
 
 
-def _flood(road: list[int], seeds: list[int], *, diagonals: bool) -> list[int] | None:
+def flood(road: list[int], seeds: list[int], *, diagonals: bool) -> list[int] | None:
+    """The road that is joined to the seeds, as rows of bits. None if it winds too much."""
     reached = [0] * len(road)
     waiting = {y: bits for y, bits in enumerate(seeds) if bits}
     for _ in range(_MOST_FLOODED):

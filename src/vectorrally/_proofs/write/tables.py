@@ -1,6 +1,7 @@
 """Solving a projection outright, by breadth-first search backwards from its goal."""
 
 from contextlib import suppress
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,9 @@ from vectorrally._verifier.layers.lanes import Projection
 from vectorrally._verifier.layers.runs import NEVER, Runs, distinct
 from vectorrally._verifier.rooms.half_planes import Budget
 
-_MOST_WORK = 2_000_000  # on the plan of the course; past it, the obstacles are left out
+# Work on the plan of the course, past which the obstacles are left out. Within these limits it is
+# in proportion to the states that a table might save.
+_LEAST_WORK, _MOST_WORK, _STATES_PER_WORK = 20_000, 5_000_000, 200
 _MOST_MOVES = 30_000_000  # between lanes
 
 
@@ -41,16 +44,23 @@ class SolvedProjection(NamedTuple):
 
 def solved_projection(course: Course, axis: int) -> SolvedProjection | None:
     """With the obstacles if that is affordable, and else without. None if neither is."""
-    first, last = bounds_of(course, axis)
-    speeds = 2 * top_speed(course, axis) + 1
-    if not (course.finish or course.lap) or (last - first) * speeds > _MOST_MOVES:
+    entries = [_entries(course, 0), _entries(course, 1)]
+    if not (course.finish or course.lap) or entries[axis] > _MOST_MOVES:
         return None
-    counts = [0] if course.rules.contact == "land" else [len(course.obstacles), 0]
-    for count in dict.fromkeys(counts):
+    work = min(max(prod(entries) // _STATES_PER_WORK, _LEAST_WORK), _MOST_WORK)
+    attempts = {len(course.obstacles): work, 0: _MOST_WORK}
+    if course.rules.contact == "land":  # the car can jump most obstacles
+        attempts = {0: _MOST_WORK}
+    for count, units in attempts.items():
         with suppress(GaveUpError):
-            projection = Projection(course, axis, course.obstacles[:count], Budget(_MOST_WORK))
+            projection = Projection(course, axis, course.obstacles[:count], Budget(units))
             return SolvedProjection(projection, range(count), *_moves_left(projection))
     return None
+
+
+def _entries(course: Course, axis: int) -> int:
+    first, last = bounds_of(course, axis)
+    return (last - first + 1) * (2 * top_speed(course, axis) + 1)
 
 
 def _moves_left(projection: Projection) -> tuple[Ints, Ints]:
