@@ -11,11 +11,13 @@ from vectorrally._core.checker import Effort, Unreachable
 from vectorrally._core.driver import Bounds, Report, Tell
 from vectorrally._core.outcome import Outcome
 from vectorrally._engines.row import Engine, Task, Turn
+from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.replay import Path
 from vectorrally._process.race import Work
 
 SCREEN = "screen"
 _SLOW = 3  # seconds without a path
+_EVERY_RULE = frozenset(Feature)  # a room leaves out the constraints, which only allows more races
 
 
 def _reporting(prove: Callable[[Task], str | None]) -> Callable[[Task], Work[Path]]:
@@ -53,7 +55,7 @@ def _exhaustion(task: Task) -> str | None:
 def _constrained_exhaustion(task: Task) -> str | None:
     from vectorrally._engines.unreachability.constrained import exhaust_within
 
-    return exhaust_within(task.course, task.choice.constraints, task.limits.memory)
+    return exhaust_within(task.course, task.course.constraints, task.limits.memory)
 
 
 def _joining(task: Task, rank: int, seconds: float) -> Turn:
@@ -72,6 +74,7 @@ ROWS = (
         SCREEN,
         "a quick check for unreachability",
         _reporting(_screen),
+        takes=_EVERY_RULE,
         in_auto=lambda task: Turn(20),
         # It runs alone, so that its time can be told apart from the solver's.
         beside_named=lambda task: Turn(-1, head_start=inf),
@@ -80,12 +83,14 @@ ROWS = (
         "constrained exhaustion",
         "visits every state that the constraints leave open",
         _reporting(_constrained_exhaustion),
-        beside_named=lambda task: Turn(1) if task.choice.constraints else None,
+        takes=_EVERY_RULE,
+        beside_named=lambda task: Turn(1) if task.course.constraints else None,
     ),
     Engine(
         "invariants",
         "a longer search for an invariant that shuts the car in",
         _reporting(_invariants),
+        takes=_EVERY_RULE,
         in_auto=lambda task: Turn(40),
         beside_named=lambda task: _joining(task, 2, _SLOW),
     ),
@@ -93,6 +98,7 @@ ROWS = (
         "exhaustion",
         "visits every state",
         _reporting(_exhaustion),
+        takes=_EVERY_RULE,
         beside_named=lambda task: _joining(task, 3, inf),
     ),
 )

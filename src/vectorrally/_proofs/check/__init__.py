@@ -1,1 +1,0 @@
-"""What `verify` trusts, beside the rules."""
