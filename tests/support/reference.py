@@ -8,7 +8,7 @@ plain data, in the course format.
 import re
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise, product
+from itertools import count, pairwise, product
 from math import floor
 
 HALF = Fraction(1, 2)
@@ -248,7 +248,7 @@ class Game:
     def moves_from(self, state):
         """The state after each move that may be made, and whether that move wins."""
         p, v, collected, laps, clock = state
-        count = self.lap.get("count", 1) if self.lap else 0
+        laps_due = self.lap.get("count", 1) if self.lap else 0
         for ax, ay in self.changes:
             w = (v[0] + ax, v[1] + ay)
             q = (p[0] + w[0], p[1] + w[1])
@@ -257,9 +257,9 @@ class Game:
             if not all(value_of(text, p, q, v, clock + 1) for text in self.constraints):
                 continue
             legal, arrives, touched, in_time, change = self.judge(p, q)
-            arrives = arrives or (legal and change == 1 and laps + 1 == count)
+            arrives = arrives or (legal and change == 1 and laps + 1 == laps_due)
             wins = arrives and len(self.collect(collected, in_time)) == len(self.checkpoints)
-            if wins or (legal and abs(laps + change) <= count + 1):
+            if wins or (legal and abs(laps + change) <= laps_due + 1):
                 tick = min(clock + 1, self.last_tick)
                 yield (q, w, self.collect(collected, touched), laps + change, tick), wins
 
@@ -279,6 +279,57 @@ class Game:
             seen.update(following)
             layer, moves = following, moves + 1
         return (moves, wins) if wins else (None, 0)
+
+
+def moves_left(course):
+    """For each state that the car can reach before winning, its fewest moves to win, if any do."""
+    game = Game(course.to_data())
+    waiting = [state for state, won in game.starts() if not won]
+    onward = {}
+    while waiting:
+        if (state := waiting.pop()) not in onward:
+            onward[state] = [None if won else after for after, won in game.moves_from(state)]
+            waiting += filter(None, onward[state])
+    left = {None: 0}
+    for moves in count(1):
+        layer = [s for s in onward if s not in left and any(after in left for after in onward[s])]
+        if not layer:
+            return {state: number for state, number in left.items() if state}
+        left |= dict.fromkeys(layer, moves)
+
+
+def least_cost(course, text, moves):
+    """The least sum of a cost over the paths that win with exactly this move."""
+    game = Game(course.to_data())
+    layer = {(state, won): 0 for state, won in game.starts()}
+    for t in range(1, moves + 1):
+        following = {}
+        for (before, _), paid in layer.items():
+            for after in game.moves_from(before):
+                total = paid + value_of(text, before[0], after[0][0], before[1], t)
+                following[after] = min(total, following.get(after, total))
+        layer = following
+    return min(paid for (_, won), paid in layer.items() if won)
+
+
+def shortest_flying(course):
+    """The fewest moves of a lap that ends as it began, or None, by a search from every state."""
+    game, best = Game(course.to_data()), None
+    game.moves_from = cache(lambda state, moves=game.moves_from: list(moves(state)))
+    x1, y1, x2, y2 = game.data["bounds"]
+    for p, q in product(product(range(x1, x2 + 1), range(y1, y2 + 1)), repeat=2):
+        if game.gate_change(p, q) == 1 and game.legal(p, q):
+            car = q, (q[0] - p[0], q[1] - p[1])
+            layer = {(*car, game.collect(frozenset(), game.touched(q, q)), 0, 0)}
+            seen, moves = set(layer), 1
+            while layer and moves != best:
+                onward = [move for state in layer for move in game.moves_from(state)]
+                if any(won and after[:2] == car for after, won in onward):
+                    best = moves
+                    break
+                layer = {after for after, won in onward if not won} - seen
+                seen, moves = seen | layer, moves + 1
+    return best
 
 
 def shortest(course):

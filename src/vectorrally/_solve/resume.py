@@ -24,6 +24,8 @@ def resumed(
     outcome, warnings = Outcome[Path](), []
     course = referee.course.with_constraints(*constraints)
     with opened(source) as stored:
+        if stored.data.get("flying"):
+            raise InputError("cannot resume from a flying lap, which ignores the starts")
         assumed = read_constraints(stored.data.get("constraints", ()))
         is_weaker = set(assumed) <= set(course.constraints)
         if is_weaker and is_hash_of(course, stored.course_hash, assumed):

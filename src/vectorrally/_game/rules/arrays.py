@@ -54,31 +54,42 @@ class ArrayReferee:
         self.referee = Referee(course, ArrayRegion)
         self.goal = self.referee.forward if course.lap else self.referee.finish
         self.dtype = exact_dtype(course)
+        self._whole_dtype = exact_dtype(course, whole_moves=True)
+
+    def is_legal(self, move: Move) -> Bools:
+        legal: Bools = self.referee.is_legal(_as(self._whole_dtype, move))
+        return legal
 
     def advance(self, progress: Progress, move: Move) -> tuple[Progress, Bools]:
-        return self.referee.advance(progress, self.exact(move))
+        return self.referee.advance(progress, _as(self._whole_dtype, move))
 
     def winners(self, progress: Progress, move: Move) -> Ints:
         """The indices of the moves that win."""
-        move = self.exact(move)
-        near = np.flatnonzero(self.goal.meets(move))
+        near = np.flatnonzero(self.goal.meets(_as(self._whole_dtype, move)))
         if not len(near):
             return near
-        won: Bools = self.referee.wins(Progress(*select(progress, near)), Move(*select(move, near)))
+        dtype = self.dtype if self.referee.may_overshoot else self._whole_dtype
+        arriving = _as(dtype, Move(*select(move, near)))
+        won: Bools = self.referee.wins(Progress(*select(progress, near)), arriving)
         return near[won]
 
     def exact(self, move: Move) -> Move:
-        return Move(*(np.asarray(column).astype(self.dtype, copy=False) for column in move[:4]))
+        return _as(self.dtype, move)
 
 
-def exact_dtype(course: Course) -> type:
-    """int64 if no product in the geometry can pass 64 bits, and else Python's integers."""
+def exact_dtype(course: Course, *, whole_moves: bool = False) -> type:
+    """int64 if no product in the geometry can pass 64 bits, and else Python's integers.
+
+    Products are smaller if no move is cut short, as one is by a `cross` finish.
+    """
     referee = Referee.of(course)
     regions = (referee.obstacles, referee.finish, referee.forward, *referee.checkpoints)
     extents = [course.bounds.to_data(), *(root.extent for r in regions for root in r.roots)]
     reach = max(abs(n) for extent in extents for n in extent)
     size = 4 * course.scale * (reach + max(top_speed(course, 0), top_speed(course, 1)))
     kinds = {type(shape) for shape in course.shapes}
+    if whole_moves:
+        return np.int64 if size ** (4 if Disc in kinds else 2) < 2**63 else object
     if kinds <= {Rectangle, Cells} and course.rules.contact != "rounded":
         degree = 2
     else:
@@ -91,6 +102,10 @@ def exact_dtype(course: Course) -> type:
 def select(columns: tuple[Any, ...], chosen: Any) -> list[Any]:
     """The chosen rows of each column; one that is a single number stands for all its rows."""
     return [column[chosen] if np.ndim(column) else column for column in columns]
+
+
+def _as(dtype: type, move: Move) -> Move:
+    return Move(*(np.asarray(column).astype(dtype, copy=False) for column in move[:4]))
 
 
 def _extents(move: Move) -> tuple[Ints, Ints, Ints, Ints]:

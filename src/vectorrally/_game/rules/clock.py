@@ -6,6 +6,7 @@ decide no longer does. So an unmarked verdict is the same function of the move a
 """
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 
@@ -22,11 +23,12 @@ def last_timed_move(course: Course) -> int | None:
     return course._derived(_last_timed_move)
 
 
-def largest_number(course: Course, *others: Expression) -> int:
-    """No value met in evaluating the constraints, or these others, has a larger magnitude."""
+def largest_number(course: Course, expressions: Iterable[Expression] | None = None) -> int:
+    """No value met in evaluating these, by default the constraints, has a larger magnitude."""
     sizes: list[float] = [LATEST]
-    for expression in (*map(condition, course.constraints), *others):
-        expression.evaluate(_any_step(course, 1, LATEST, sizes))
+    for expression in map(condition, course.constraints) if expressions is None else expressions:
+        value = expression.evaluate(_any_step(course, 1, LATEST, sizes))
+        sizes.append(abs(value) if isinstance(value, int) else 0)
     return int(max(sizes))
 
 

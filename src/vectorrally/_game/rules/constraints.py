@@ -4,8 +4,6 @@ import operator
 import re
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import pairwise
-from typing import Any
 
 from vectorrally._errors import InputError, brief
 from vectorrally._fields import at, items
@@ -62,15 +60,3 @@ def shown(text: str) -> str:
 
 def _is_path(text: str) -> bool:
     return bool(_AVOIDS.fullmatch(text)) and text.count(",") <= 2 * MAX_AVOIDED + 2
-
-
-def breach(constraints: Sequence[str], course: Any, path: Sequence[Point]) -> str | None:
-    """The first move of the path that breaks a constraint, in words, if there is one."""
-    vx, vy = course.start_speed
-    for number, (start, end) in enumerate(pairwise(path), start=1):
-        move = Move.between(start, end)
-        for text in constraints:
-            if not allows([text], move, move.vx - vx, move.vy - vy, number):
-                return f"move {number}, {start} to {end}, breaks the constraint {text}"
-        vx, vy = move.vx, move.vy
-    return None
