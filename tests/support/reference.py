@@ -8,7 +8,7 @@ plain data, in the course format.
 import re
 from fractions import Fraction
 from functools import cache
-from itertools import count, pairwise, product
+from itertools import pairwise, product
 from math import floor
 
 HALF = Fraction(1, 2)
@@ -290,18 +290,17 @@ def moves_left(course):
         if (state := waiting.pop()) not in onward:
             onward[state] = [None if won else after for after, won in game.moves_from(state)]
             waiting += filter(None, onward[state])
-    left = {None: 0}
-    for moves in count(1):
-        layer = [s for s in onward if s not in left and any(after in left for after in onward[s])]
-        if not layer:
-            return {state: number for state, number in left.items() if state}
+    left, moves = {None: 0}, 0
+    while layer := [s for s in onward if s not in left and any(n in left for n in onward[s])]:
+        moves += 1
         left |= dict.fromkeys(layer, moves)
+    return {state: number for state, number in left.items() if state}
 
 
 def least_cost(course, text, moves):
     """The least sum of a cost over the paths that win with exactly this move."""
     game = Game(course.to_data())
-    layer = {(state, won): 0 for state, won in game.starts()}
+    layer = dict.fromkeys(game.starts(), 0)
     for t in range(1, moves + 1):
         following = {}
         for (before, _), paid in layer.items():

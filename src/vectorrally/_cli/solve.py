@@ -13,8 +13,10 @@ from vectorrally._cli.progress import live_progress
 from vectorrally._core.outcome import EXIT_CODES
 from vectorrally._errors import InputError
 from vectorrally._game import drawing
+from vectorrally._game.rules.constraints import avoiding
 from vectorrally._game.rules.course import Course
 from vectorrally._results.result import Result
+from vectorrally._results.stored import read_game
 from vectorrally._solve.solve import solve
 
 
@@ -48,6 +50,14 @@ def command(
     evidence: Annotated[
         str, Option(metavar="auto|layers|lrat", help="What the certificate rests on.")
     ] = "auto",
+    minimise: Annotated[
+        str | None,
+        Option(metavar="EXPRESSION", help="Of the shortest paths, the one with the least sum."),
+    ] = None,
+    flying: Annotated[bool, Option("--flying", help="The best lap that ends as it began.")] = False,
+    avoid: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Never meet this car; may be repeated.")
+    ] = None,
     keypad: Annotated[bool, Option("--keypad", help="Give the path as keypad digits.")] = False,
     json: options.Json = False,
 ) -> None:
@@ -65,6 +75,7 @@ def command(
             course,
             solver=solver,
             encoding=encoding,
+            constraints=[avoiding(read_game(course, file)) for file in avoid or ()],
             strategy=strategy,
             timeout=timeout,
             max_moves=max_moves,
@@ -79,12 +90,14 @@ def command(
             certificate=certificate,
             evidence=evidence,
             progress=progress,
+            minimise=minimise,
+            flying=flying,
         )
     digits = result.keypad() if keypad else None
     if json:
         print(dumps({**result.to_data(), "keypad": digits}) if keypad else result.to_json())
     else:
-        _describe(course, result, digits)
+        _describe(result, digits)
     print_warnings(result.warnings)
     if plot:
         result.plot(plot)
@@ -92,7 +105,8 @@ def command(
     raise Exit(EXIT_CODES["unknown" if uncertified else result.status])
 
 
-def _describe(course: Course, result: Result, digits: str | None) -> None:
+def _describe(result: Result, digits: str | None) -> None:
+    course = result._course  # with every constraint in force, and a flying lap's own start
     print(result)
     print_rules(course)
     if digits is not None:

@@ -9,8 +9,9 @@ from typing import Any
 
 from vectorrally._core.outcome import Status
 from vectorrally._failures import Failure
-from vectorrally._game.drawing import save, svg
+from vectorrally._game.drawing import Overlay, save, svg
 from vectorrally._game.formats.games import to_keypad
+from vectorrally._game.rules.constraints import shown
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.replay import Path
 from vectorrally._results.display import block, image, paragraph
@@ -45,6 +46,9 @@ class Result:
     versions: Mapping[str, str | None]
     warnings: tuple[str, ...]
     certificate: str | None = None  # the folder, once it is written
+    minimise: str | None = None  # the cost of a move, if the cheapest shortest path was asked for
+    cost: int | None = None  # its sum over the path; proved least if the status is optimal
+    flying: bool = False  # the path is a lap that ends as it began, at `start_speed`
     _failures: tuple[Failure, ...] = field(default=(), repr=False, compare=False)  # in `reason`
     _course: Course = field(repr=False, compare=False)
 
@@ -63,20 +67,38 @@ class Result:
 
     def plot(self, file: str | PathLike[str]) -> None:
         """Draw the course and the path into an SVG or PNG file."""
-        save(self._course, self.path, FilePath(file))
+        save(self._course, self.path, FilePath(file), self._overlay())
 
     def __str__(self) -> str:
         """The verdict in a sentence."""
         name = self.course["name"] + (", under its constraints" if self.constraints else "")
-        if self.status == "unreachable":
-            return f"{name}: the finish is unreachable in any number of moves ({self.reason})."
         trust = (
             f" The bound of {self.trusted_bound} was taken on trust." if self.trusted_bound else ""
         )
+        return f"{name}: {self._verdict()}.{trust}{self._price()}"
+
+    def _verdict(self) -> str:
+        kind = "flying lap" if self.flying else "path"
+        if self.status == "unreachable":
+            what = "no lap ends as it began," if self.flying else "the finish is unreachable"
+            return f"{what} in any number of moves ({self.reason})"
+        if self.moves == self.lower_bound:
+            return f"the minimum is {self._count()}; no shorter {kind} exists"
+        found = f"a {kind} of {self._count()} was found" if self.path else f"no {kind} was found"
+        return f"{found}, and any needs at least {self.lower_bound} ({self.reason})"
+
+    def _price(self) -> str:
+        if self.cost is None:
+            return ""
         if self.status == "optimal":
-            return f"{name}: the minimum is {self._count()}; no shorter path exists.{trust}"
-        found = f"a path of {self._count()} was found" if self.path else "no path was found"
-        return f"{name}: {found}, and any needs at least {self.lower_bound} ({self.reason}).{trust}"
+            return f" Among the shortest, the least sum of {self.minimise} is {self.cost}."
+        cause = f" ({self.reason})" if self.moves == self.lower_bound else ""
+        return f" Its sum of {self.minimise} is {self.cost}, which may not be the least{cause}."
+
+    def _overlay(self) -> Overlay:
+        if self.path and self.flying:
+            return Overlay(f"a flying lap of {self.moves} moves")
+        return Overlay("" if self.cost is None else f"{self.moves} moves, cost {self.cost}")
 
     def _count(self) -> str:
         path = self.path or ()
@@ -86,6 +108,7 @@ class Result:
 
     def _repr_html_(self) -> str:
         lines = [str(self), f"Rules: {self._course.rules}"]
-        lines += [f"Constraint: {text}" for text in self.constraints]
+        lines += [f"Constraint: {shown(text)}" for text in self.constraints]
         lines += [f"Warning: {text}" for text in self.warnings]
-        return block(paragraph(*lines), image(svg(self._course, self.path), str(self)))
+        picture = svg(self._course, self.path, self._overlay())
+        return block(paragraph(*lines), image(picture, str(self)))

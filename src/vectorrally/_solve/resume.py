@@ -1,7 +1,5 @@
 """Starting from an earlier result or a known path."""
 
-from collections.abc import Sequence
-
 from vectorrally._core.checker import Run
 from vectorrally._core.outcome import Outcome
 from vectorrally._errors import InputError
@@ -15,14 +13,14 @@ RESUMED = "resume"
 
 
 def resumed(
-    referee: Referee, source: Resumable, max_moves: int | None, constraints: Sequence[str] = ()
+    referee: Referee, source: Resumable, max_moves: int | None
 ) -> tuple[Outcome[Path], list[str]]:
     """What is already known, and warnings. The path is replayed; the bound is taken on trust.
 
     A bound that was proved under some of the course's constraints holds under all of them.
     """
     outcome, warnings = Outcome[Path](), []
-    course = referee.course.with_constraints(*constraints)
+    course = referee.course
     with opened(source) as stored:
         if stored.data.get("flying"):
             raise InputError("cannot resume from a flying lap, which ignores the starts")
@@ -34,7 +32,7 @@ def resumed(
         elif stored.lower_bound:
             warnings.append("the resumed bound is for another course or rules, and is not used")
         if stored.path:
-            judged = replay(Referee.of(course), stored.path)
+            judged = replay(referee, stored.path)
             if judged.breaks_constraint:
                 warnings.append(f"the resumed path is not used: {judged.fault}")
             elif judged.moves is None:

@@ -19,15 +19,15 @@ from vectorrally._errors import InputError
 from vectorrally._failures import WrongAnswerError
 from vectorrally._fields import at, choice, whole
 from vectorrally._game.rules.cautions import cautions
-from vectorrally._game.rules.constraints import read_constraints
+from vectorrally._game.rules.constraints import avoiding, read_constraints
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.flying import flying_course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of
 from vectorrally._process.limits import Limits
-from vectorrally._process.race import Watch
 from vectorrally._results.display import live_line
 from vectorrally._results.result import Result
-from vectorrally._results.stored import Resumable
+from vectorrally._results.stored import Resumable, read_game
 from vectorrally._solve.own import settle_any
 from vectorrally._solve.report import result_of
 from vectorrally._solve.resume import RESUMED, resumed
@@ -35,7 +35,7 @@ from vectorrally._solve.stages import run_engines, run_own
 
 if TYPE_CHECKING:
     from vectorrally._engines.encodings.base import Encoding
-    from vectorrally._engines.encodings.cnf import CnfEncoding
+    from vectorrally._engines.encodings.clauses import CnfEncoding
 
 
 def solve(
@@ -58,7 +58,9 @@ def solve(
     certificate: str | PathLike[str] | None = None,
     evidence: str = "auto",
     progress: OnProgress | None = None,
-    _watch: Watch[Path] | None = None,
+    minimise: str | None = None,
+    flying: bool = False,
+    avoid: Resumable | None = None,
 ) -> Result:
     """The fewest moves for a course, with a path, or the proof that there is none.
 
@@ -71,6 +73,10 @@ def solve(
 
     `certificate` names a folder for a proof that `verify` can check. Its `evidence` is "layers",
     "lrat", or by default the cheaper.
+
+    `minimise` is a cost of a move, such as "abs(ax) + abs(ay)": of the shortest paths, one with the
+    least sum is given. `flying` asks for the best lap that ends as it began. `avoid` is another
+    car's game, in any form that `check` takes, and adds the constraint never to meet that car.
     """
     began = monotonic()
     if not isinstance(course, Course):
@@ -79,13 +85,19 @@ def solve(
         seed = whole(seed, 0, 2**31 - 1)
     options = option_texts(solver_options)
     strategy = choice(strategy, STRATEGIES, "strategy")
-    given, course = course, course.with_constraints(*read_constraints(constraints))
-    texts = course.constraints
-    asked = Choice(solver, None, strategy, seed, fresh, options, solver_cmd, lemmas, texts)
+    avoided = [] if avoid is None else [avoiding(read_game(course, avoid))]
+    given, course = course, course.with_constraints(*read_constraints(constraints), *avoided)
+    asked = Choice(solver, None, strategy, seed, fresh, options, solver_cmd, lemmas)
     chosen = settle_any(course, asked, encoding)
     limits = Limits(timeout, max_moves, memory_limit, os.cpu_count() or 1 if jobs is None else jobs)
     limits = limits.since(began)
     referee = Referee.of(course)
+    if flying:
+        _refuse_beside_flying(minimise=minimise, resume=resume, certificate=certificate)
+    if minimise is not None:
+        from vectorrally._solve.minimise import minimised, read_cost
+
+        cost = read_cost(course, chosen, minimise)
     outcome, warnings = (Outcome(), []) if resume is None else resumed(referee, resume, max_moves)
     trusted = outcome.lower_bound or None
     if certificate is not None:
@@ -97,9 +109,13 @@ def solve(
 
     try:
         with live_line() as in_notebook:
-            watch = _watch or watching(progress or in_notebook)
+            watch = watching(progress or in_notebook)
             if not referee.layout.is_made_by(limits.deadline):  # once, for all engines
                 outcome.limit = limits.timed_out
+            elif flying:
+                from vectorrally._solve.flying import best_flying_lap
+
+                outcome = best_flying_lap(course, chosen, limits, watch)
             elif chosen.is_own:
                 warnings += run_own(course, chosen, limits, outcome, watch)
             else:
@@ -108,12 +124,17 @@ def solve(
         if outcome.run and outcome.bound_by == RESUMED and outcome.run.steps < outcome.lower_bound:
             raise InputError(f"the resumed bound is false: {outcome.run.steps} moves do") from None
         raise
-    if lemmas and not chosen.is_own:  # a solver that works unaided is judged by its own bound
+    # A solver that works unaided is judged by its own bound, and a flying lap has no start.
+    if lemmas and not chosen.is_own and not flying:
         _at_least_flat_out(referee, outcome)
-    path = outcome.run.witness if outcome.run else None
-    if path and (fault := fault_of(referee, path)):
+    if flying and outcome.run:
+        referee = Referee.of(flying_course(course, outcome.run.witness))
+    if outcome.run and (fault := fault_of(referee, outcome.run.witness)):
         raise WrongAnswerError(f"the path from {outcome.run_by} fails its replay: {fault}")
-    warnings += cautions(referee, path)
+    result = result_of(referee.course, chosen, outcome, monotonic() - began, ())
+    if minimise is not None:
+        result = minimised(result, cost, chosen, limits)
+    warnings += cautions(referee, result.path)
 
     written = None
     if certificate is not None:
@@ -122,11 +143,22 @@ def solve(
         cut_short = certify(course, outcome, FilePath(certificate), limits, evidence=evidence)
         warnings += [f"no certificate was written: {cut_short}"] if cut_short else []
         written = None if cut_short else str(certificate)
-    result = result_of(course, chosen, outcome, monotonic() - began, warnings)
-    relied_on = trusted if outcome.bound_by == RESUMED else None
-    # A result names the course that the caller holds, beside all the constraints in force.
-    identity = {"name": given.name, "hash": course.hash if given.constraints else given.hash}
-    return replace(result, course=identity, trusted_bound=relied_on, certificate=written)
+    return replace(
+        result,
+        # A result names the course that the caller holds, beside all the constraints in force.
+        course={"name": given.name, "hash": course.hash if given.constraints else given.hash},
+        trusted_bound=trusted if outcome.bound_by == RESUMED else None,
+        seconds=round(monotonic() - began, 6),
+        warnings=tuple(warnings),
+        certificate=written,
+        flying=flying,
+    )
+
+
+def _refuse_beside_flying(**options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(f"flying cannot be combined with {name}")
 
 
 def _at_least_flat_out(referee: Referee, outcome: Outcome[Path]) -> None:
