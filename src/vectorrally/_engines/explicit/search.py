@@ -1,164 +1,189 @@
-"""`search`: breadth-first over explicit states, a layer at a time, pruned by the shadows."""
+"""`search`: beams for a short path, and exact passes to show that there is none shorter.
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+Once a path of U moves is known, one pass with the horizon U − 1 settles the race. But a loose
+horizon is far dearer than a tight one, so horizons rise from the projections' bound, each chosen to
+cost a few times the last (iterative deepening, as in IDA*). The passes that fail then add up to
+little, and raise the lower bound on the way. Beams get a fixed share of the work, and widen.
+"""
 
-import numpy as np
+from collections.abc import Iterator
+from dataclasses import replace
+from math import log
+from time import perf_counter
 
-from vectorrally._engines.explicit.arrays import Ints, distinct
-from vectorrally._engines.explicit.horizons import Layered
-from vectorrally._engines.explicit.projection import NEVER, Shadow
-from vectorrally._engines.explicit.states import CRASHED, StateSpace
+from vectorrally._core.checker import Effort, Refuted, Reply, Run, Undecided, Unreachable
+from vectorrally._core.driver import Bounds, KnownBounds, Report
+from vectorrally._engines.explicit.compiled import Compiled
+from vectorrally._engines.explicit.native import NEVER, Aim
+from vectorrally._engines.explicit.passes import Pass
+from vectorrally._engines.explicit.projection import Projection, projections
+from vectorrally._engines.flat_out import flat_out
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path
 
-_BATCH = 1 << 15  # states judged at once; their columns then stay in the cache
-_BYTES_KEPT, _BYTES_TRIED = 32, 20  # for each state, copies included
+# Work is counted in words of moves, so that a course is always searched in the same way.
+SMALL = 10_000  # a course that takes no more needs no projections
+_CHEAP = 30_000  # a pass of this size is not worth avoiding
+_GROWTH = 6  # of each pass over the last
+_LAST_GROWTH = 16  # allowed to the pass that will settle the race
+_FIRST_WIDTH, _WIDENING = 48, 4
+_EXACT_SHARE = 12  # the exact passes' work, over that of the last beam, before the next beam
 
 
-class Layer(NamedTuple):
-    departures: Ints  # sorted
-    arrivals: Ints  # of each departure
-    winners: Ints
+class Search:
+    """`memory` is in megabytes. `most_moves` is the longest race that is of interest."""
 
-
-class Flood:
-    """The layers of one pass. `choose` may drop new departures; it is told the moves made."""
+    compiled: Compiled
 
     def __init__(
         self,
-        space: StateSpace,
-        require: Callable[[int], None],
-        choose: Callable[[Ints, int], Ints] = lambda departures, moves: departures,
+        course: Course,
+        memory: int | None = None,
+        threads: int = 1,
+        most_moves: int | None = None,
     ) -> None:
-        self.space, self.require, self.choose = space, require, choose
-        self.layers: list[Layer] = []
-        self.size = 0
+        self.course, self.memory, self.threads = course, memory, threads
+        self.most_moves = NEVER if most_moves is None else min(most_moves, NEVER)
+        self.effort, self.known = Effort(), KnownBounds()
+        self.projections: tuple[Projection, ...] = ()
+        self._others: Bounds = self.known
+        self._width, self._beam_words, self._exact_words = _FIRST_WIDTH, 0, 0
 
-    def __iter__(self) -> Iterator[Layer]:
-        space = self.space
-        arrivals, seen = space.starts(), _SortedSet()
-        while True:
-            tried = len(arrivals) * len(space.accelerations)
-            self.require(self.size * _BYTES_KEPT + tried * _BYTES_TRIED)
-            new = seen.missing(space.departures(arrivals))
-            new = np.concatenate([space.within_speed(batch) for batch in batches(new)])
-            departures = self.choose(new, len(self.layers))
-            if not len(departures):
-                return
-            seen.add(departures)
-            self.size += len(departures)
-            arrivals, winners = map(
-                np.concatenate, zip(*map(space.drive, batches(departures)), strict=True)
-            )
-            self.layers.append(Layer(departures, arrivals, winners))
-            yield self.layers[-1]
+    def reports(self, others: Bounds) -> Iterator[Report[Path]]:
+        """What it finds, until that and what others know settle the race, or it gives up."""
+        self._others, began = others, perf_counter()
+        for answer in self._guarded():
+            if isinstance(answer, Run):
+                self.known.upper = k = answer.steps
+            elif isinstance(answer, Refuted):
+                if answer.lower_bound <= self.known.lower:
+                    continue
+                self.known.lower, k = answer.lower_bound, answer.lower_bound - 1
+            else:
+                k = self.known.lower
+            yield Report(k, answer, perf_counter() - began, replace(self.effort))
+            began = perf_counter()
 
-    def path(self) -> Path:
-        """A path through the layers to a winner in the last."""
-        space, departure = self.space, self.layers[-1].winners[0]
-        points = [space.end(departure), space.position(departure)]
-        for layer in reversed(self.layers[:-1]):
-            leads_here = np.isin(layer.arrivals, departure - space.accelerations, kind="sort")
-            departure = layer.departures[np.argmax(leads_here & (layer.arrivals != CRASHED))]
-            points.append(space.position(departure))
-        return tuple(reversed(points))
-
-
-class Search(Layered):
-    cheap = 400_000
-
-    def __init__(self, course: Course, memory: int | None = None) -> None:
-        self.space = StateSpace(course)
-        super().__init__(course, memory)
-
-    def layers(self, horizon: int) -> Iterator[Path | None]:
-        postponed = False
-
-        def in_time(departures: Ints, moves: int) -> Ints:
-            nonlocal postponed
-            if not self.shadows:
-                return departures
-            needed = moves + np.maximum(*moves_left(self.space, self.shadows, departures))
-            postponed |= bool(((needed > horizon) & (needed < NEVER)).any())
-            kept: Ints = departures[needed <= horizon]
-            return kept
-
-        self.flood = Flood(self.space, self.require, in_time)
-        for layer in self.flood:
-            self.effort.states += len(layer.departures)
-            yield self.flood.path() if len(layer.winners) else None
-        if not postponed:
-            self.proof = f"search exhausted all {self.flood.size:,} states that matter"
-
-
-def moves_left(space: StateSpace, shadows: tuple[Shadow, Shadow], departures: Ints) -> Ints:
-    """Each shadow's bound for each departure."""
-    bounds = []
-    for batch in batches(departures):
-        move, progress = space.unpack(batch)
-        bounds.append([shadow.moves_left(move, progress.laps) for shadow in shadows])
-    return np.concatenate(bounds, axis=1)
-
-
-def batches(keys: Ints) -> list[Ints]:
-    return [keys[first : first + _BATCH] for first in range(0, len(keys) or 1, _BATCH)]
-
-
-@dataclass(frozen=True)
-class Exhaustion:
-    """Every state that the car can be in, none of which has a winning move."""
-
-    space: StateSpace
-    arrivals: Ints
+    def all_shortest(self) -> Pass:
+        """A pass that holds every shortest path, once `reports` has found one of a move or more."""
+        assert self.known.upper
+        return Pass(self.compiled, self.projections, self.known.upper, aim=Aim.ALL_WINS).finish()
 
     @property
-    def size(self) -> int:
-        return len(self.arrivals)
+    def _lower(self) -> int:
+        return max(self.known.lower, self._others.lower)
 
-    def states(self) -> list[tuple[int, ...]]:
-        """As (x, y, vx, vy, collected, laps)."""
-        move, progress = self.space.unpack(self.arrivals)
-        return list(map(tuple, np.stack(np.broadcast_arrays(*move[:4], *progress), 1).tolist()))
+    @property
+    def _longest_news(self) -> int:
+        """The most moves of a race that is worth finding."""
+        uppers = (self.known.upper, self._others.upper)
+        return min([self.most_moves, *(upper - 1 for upper in uppers if upper is not None)])
+
+    def _guarded(self) -> Iterator[Reply[Path]]:
+        try:
+            yield from self._answers()
+        except GaveUpError as error:
+            yield Undecided(error.failure)
+
+    def _answers(self) -> Iterator[Reply[Path]]:
+        referee = Referee.of(self.course)
+        if starts := referee.winning_starts():
+            yield Run(0, (starts[0],))
+            return
+        yield Refuted(flat_out(referee))
+        with self.effort.timing("encode_seconds"):
+            self.compiled = Compiled(self.course, self.memory, self.threads)
+        plain = Pass(self.compiled, horizon=self._longest_news)
+        self._advance(plain, SMALL)
+        yield from self._findings(plain)
+        if not plain.is_running:
+            return
+        del plain
+        with self.effort.timing("encode_seconds"):
+            self.projections = projections(self.compiled)
+        least = max(projection.least for projection in self.projections)
+        if least >= NEVER:
+            yield Unreachable("no route leads to the finish")
+            return
+        yield Refuted(least)
+        yield from self._deepen(least)
+
+    def _deepen(self, least: int) -> Iterator[Reply[Path]]:
+        costs: list[tuple[int, int]] = []  # of each pass: its moves to spare, plus 1, and its words
+        while self._lower <= self._longest_news:
+            if not self._beam_words:
+                yield from self._beam()
+                continue
+            spare = _next_spare(costs, self._longest_news - least + 1)
+            horizon = min(max(least + spare - 1, self._lower), self._longest_news)
+            exact = Pass(self.compiled, self.projections, horizon)
+            while exact.is_running and self._lower <= exact.horizon:
+                if (allowance := _EXACT_SHARE * self._beam_words - self._exact_words) > 0:
+                    self._exact_words += self._advance(exact, min(allowance, 2_000_000))
+                    yield from self._findings(exact)
+                else:
+                    yield from self._beam()
+                exact.lower_horizon(self._longest_news)
+            if self._is_exhaustive(exact):
+                return
+            costs.append((horizon - least + 1, max(exact.words, 1)))
+            del exact
+
+    def _beam(self) -> Iterator[Run[Path]]:
+        """Its horizon keeps a beam that is lost from wandering over the whole course."""
+        patience = (self._lower + 10) * (self._width // _FIRST_WIDTH + 2)
+        horizon = min(self._longest_news, patience)
+        beam = Pass(self.compiled, self.projections, horizon, width=self._width)
+        words = 0
+        try:
+            while beam.is_running:
+                words += self._advance(beam, 1_000_000)
+        except GaveUpError:  # a tight exact pass may still fit
+            words = NEVER
+        self._width *= _WIDENING
+        self._beam_words = max(words, 2 * self._beam_words, 1)
+        if beam.has_won:
+            yield Run(beam.depth, next(beam.paths()))
+
+    def _advance(self, search: Pass, words: int) -> int:
+        """Gives the words that were judged."""
+        words_before, states_before = search.words, search.states
+        with self.effort.timing("solve_seconds"):
+            search.advance(words)
+        self.effort.states += search.states - states_before
+        return search.words - words_before
+
+    def _findings(self, exact: Pass) -> Iterator[Reply[Path]]:
+        if exact.has_won:
+            yield Refuted(exact.depth)
+            yield Run(exact.depth, next(exact.paths()))
+        elif exact.is_running:
+            yield Refuted(exact.depth + 1)
+        elif self._is_exhaustive(exact):
+            yield Unreachable(f"search exhausted all {exact.states:,} states that matter")
+        else:
+            yield Refuted(exact.horizon + 1)
+
+    def _is_exhaustive(self, exact: Pass) -> bool:
+        """Whether it ended so far short of its horizon that it dropped only what can never win."""
+        longest = max((projection.longest for projection in self.projections), default=0)
+        return not exact.is_running and not exact.has_won and exact.depth + longest < exact.horizon
 
 
-def exhaust(course: Course, max_states: int) -> Exhaustion | None:
-    """The closed set of states, with no pruning; None if the finish or the budget is reached."""
+def _next_spare(costs: list[tuple[int, int]], settling: int) -> int:
+    """The moves to spare for the next pass, as if cost were a power of them. Steers effort only."""
+    if not costs:
+        return settling if settling <= 2 else 1
+    spare, words = costs[-1]
+    power = 3.0
+    if len(costs) > 1 and costs[-2][0] < spare:
+        power = max(log(words / costs[-2][1]) / log(spare / costs[-2][0]), 1)
 
-    def require(size: int) -> None:
-        if size > 4 * _BYTES_KEPT * max_states:  # a state has several departures
-            raise GaveUpError
+    def affordable(growth: int) -> int:
+        return int(spare * min((max(_CHEAP, growth * words) / words) ** (1 / power), 4))
 
-    try:
-        space = StateSpace(course)
-        flood = Flood(space, require)
-        if Referee.of(course).winning_starts():
-            return None
-        if any(len(layer.winners) for layer in flood):
-            return None
-    except GaveUpError:
-        return None
-    arrivals = distinct(
-        np.concatenate([space.starts(), *(layer.arrivals for layer in flood.layers)])
-    )
-    return Exhaustion(space, arrivals[arrivals != CRASHED])
-
-
-class _SortedSet:
-    """Sorted runs of halving lengths, so that adding a layer does not copy all the others."""
-
-    def __init__(self) -> None:
-        self.runs: list[Ints] = []
-
-    def missing(self, keys: Ints) -> Ints:
-        for run in reversed(self.runs):
-            keys = keys[run.take(np.searchsorted(run, keys), mode="clip") != keys]
-        return keys
-
-    def add(self, keys: Ints) -> None:
-        while self.runs and len(self.runs[-1]) <= 2 * len(keys):
-            keys = np.sort(np.concatenate([self.runs.pop(), keys]), kind="stable")
-        self.runs.append(keys)
+    if settling <= affordable(_LAST_GROWTH):
+        return settling
+    return max(affordable(_GROWTH), spare + 1)

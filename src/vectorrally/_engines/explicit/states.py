@@ -1,86 +1,95 @@
-"""States of the race packed into single integers, and one move of a whole array of them."""
+"""Sets of states that the search finds, as columns with a row for each state."""
 
-from math import prod
+from collections.abc import Callable
+from ctypes import POINTER, byref, c_int64
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from vectorrally._engines.explicit.arrays import ArrayReferee, Ints, distinct
+from vectorrally._core.checker import Undecided
+from vectorrally._core.driver import KnownBounds
+from vectorrally._engines.explicit.compiled import Compiled
+from vectorrally._engines.explicit.layers import ROW_LENGTH
+from vectorrally._engines.explicit.native import Aim, kernel
+from vectorrally._engines.explicit.passes import Pass
+from vectorrally._engines.explicit.search import Search
 from vectorrally._failures import GaveUpError
-from vectorrally._game.geometry.moves import Move
-from vectorrally._game.geometry.polygons import Point
+from vectorrally._game.rules.arrays import Ints
 from vectorrally._game.rules.course import Course
-from vectorrally._game.rules.reach import bounds_of, top_speed
-from vectorrally._game.rules.referee import Progress, Referee
 
-CRASHED = -1
+_BYTES_FOR_A_STATE = 150  # its columns, and their copies while they are sorted
 
 
-class StateSpace:
-    """A key holds x, y, vx, vy, the checkpoints and the lap sum. As an *arrival* its speed is that
-    of the last move; as a *departure*, that of the next. An acceleration is a constant to add.
+class States(NamedTuple):
+    x: Ints
+    y: Ints
+    vx: Ints
+    vy: Ints
+    collected: Ints
+    laps: Ints
+
+
+def winnable_states(
+    course: Course, memory: int | None = None, threads: int = 1
+) -> tuple[States, Ints]:
+    """Each state that a race can be in and still be won, and its fewest moves left, of 1 or more.
+
+    Raises GaveUpError if they do not fit in `memory` megabytes.
     """
+    search = Pass(Compiled(course, memory, threads), aim=Aim.GO_ON).finish()
+    return _distinct(*_exported(search, kernel.search_winnable))
 
-    def __init__(self, course: Course) -> None:
-        self.course, self.referee = course, ArrayReferee(course)
-        self.top = top_speed(course, 0), top_speed(course, 1)
-        step, laps = course.rules.max_acceleration, course.lap.count + 1 if course.lap else 0
-        fastest = [
-            max(top, abs(v)) + step for top, v in zip(self.top, course.start_speed, strict=True)
-        ]
-        ranges = [bounds_of(course, 0), bounds_of(course, 1), *((-v, v) for v in fastest)]
-        ranges += [(0, self.referee.referee.all_collected), (-laps, laps)]
-        self.lows = [low for low, _ in ranges]
-        self.sizes = [high - low + 1 for low, high in ranges]
-        if prod(self.sizes) >= 2**63:
-            raise GaveUpError("the course has too many states to number in 64 bits")
-        self.strides = [prod(self.sizes[index + 1 :]) for index in range(len(ranges))]
-        limits = course.rules.sideways_limits()
-        changes = [
-            np.arange(-limits[abs(ax)], limits[abs(ax)] + 1) * self.strides[3]
-            + ax * self.strides[2]
-            for ax in range(-step, step + 1)
-        ]
-        self.accelerations: Ints = np.concatenate(changes)
 
-    def starts(self) -> Ints:
-        begin, speed = Referee.of(self.course).begin, self.course.start_speed
-        rows = [(*start, *speed, *begin(start)[0]) for start in self.course.start]
-        return self.pack(*np.array(rows, dtype=np.int64).T)
+def optimal_states(
+    course: Course, memory: int | None = None, threads: int = 1
+) -> list[States] | None:
+    """For each number of moves below the fewest, the states on shortest paths. None if no path."""
+    search = Search(course, memory, threads)
+    for report in search.reports(KnownBounds()):
+        if isinstance(report.answer, Undecided):
+            raise GaveUpError(report.answer.failure.message, report.answer.failure.cause)
+    if not (fewest := search.known.upper):
+        return None if fewest is None else []
+    states, moves = _distinct(*_exported(search.all_shortest(), kernel.search_optimal))
+    order = np.argsort(moves, kind="stable")
+    ends = pairwise(np.searchsorted(moves[order], np.arange(fewest + 1)))
+    return [States(*(column[order[first:last]] for column in states)) for first, last in ends]
 
-    def pack(self, *columns: Ints) -> Ints:
-        parts = zip(columns, self.lows, self.strides, strict=True)
-        return np.asarray(sum((column - low) * stride for column, low, stride in parts), np.int64)
 
-    def unpack(self, keys: Ints) -> tuple[Move, Progress]:
-        columns = []
-        for low, size in zip(self.lows[::-1], self.sizes[::-1], strict=True):
-            rest = keys // size if size > 1 else keys
-            columns.append(keys - rest * size + low if size > 1 else low)
-            keys = rest
-        x, y, vx, vy, collected, laps = columns[::-1]
-        x, y = np.broadcast_arrays(x, y, vx)[:2]
-        return Move(x, y, vx, vy), Progress(collected, laps)
+def unpacked(rows: Ints) -> tuple[States, Ints]:
+    """The states of the kernel's rows of words, and the number of moves beside each."""
+    x, y, *others, words, moves = rows.T
+    bits = np.unpackbits(np.ascontiguousarray(words).view(np.uint8), bitorder="little")
+    places = np.flatnonzero(bits.view(bool))
+    row, i, j = places >> 6, places & 7, places >> 3 & 7
+    return States(x[row] + i, y[row] + j, *(column[row] for column in others)), moves[row]
 
-    def position(self, key: int) -> Point:
-        move, _ = self.unpack(np.array([key]))
-        return int(move.x[0]), int(move.y[0])
 
-    def end(self, departure: int) -> Point:
-        x, y = self.unpack(np.array([departure]))[0].end
-        return int(x[0]), int(y[0])
+def _exported(search: Pass, export: Callable[..., int]) -> tuple[States, Ints]:
+    first = POINTER(c_int64)()
+    count = export(search.address, byref(first))
+    rows = np.empty((0, ROW_LENGTH), np.int64)
+    if count > 0:
+        rows = np.ctypeslib.as_array(first, (count, ROW_LENGTH))
+    states = np.count_nonzero(np.unpackbits(np.ascontiguousarray(rows[:, -2]).view(np.uint8)))
+    if count < 0 or states * _BYTES_FOR_A_STATE > search.compiled.memory * 2**20:
+        raise search.compiled.out_of_memory()
+    return unpacked(rows)
 
-    def departures(self, arrivals: Ints) -> Ints:
-        """Sorted. Some may be too fast: see `within_speed`."""
-        return distinct(arrivals[arrivals != CRASHED][:, None] + self.accelerations)
 
-    def within_speed(self, departures: Ints) -> Ints:
-        move, _ = self.unpack(departures)
-        kept: Ints = departures[(abs(move.vx) <= self.top[0]) & (abs(move.vy) <= self.top[1])]
-        return kept
-
-    def drive(self, departures: Ints) -> tuple[Ints, Ints]:
-        """The arrival of each departure, or CRASHED, and the departures that win."""
-        move, progress = self.unpack(departures)
-        after, legal = self.referee.advance(progress, move)
-        arrivals = np.where(legal, self.pack(*move.end, move.vx, move.vy, *after), CRASHED)
-        return arrivals, departures[self.referee.winners(progress, move)]
+def _distinct(states: States, moves: Ints) -> tuple[States, Ints]:
+    """Sorted. A state comes twice if it is a start, or if moves with unlike progress end in it."""
+    if not len(moves):
+        return states, moves
+    keys, room = np.zeros(len(moves), np.int64), 1
+    for column in (states.collected, states.laps, *states[:4]):
+        ranks = column - column.min()
+        if room * (int(ranks.max()) + 1) >= 2**63:  # numbering the values leaves room again
+            keys, ranks = (np.unique(n, return_inverse=True)[1] for n in (keys, ranks))
+            room = int(keys.max()) + 1
+        size = int(ranks.max()) + 1
+        keys, room = keys * size + ranks, room * size
+    order = np.argsort(keys)
+    kept = order[np.diff(keys[order], prepend=-1) != 0]
+    return States(*(column[kept] for column in states)), moves[kept]

@@ -1,0 +1,139 @@
+"""A course, written out for the kernel as arrays of whole numbers."""
+
+import os
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from ctypes import byref
+from itertools import chain
+from typing import Any
+
+from vectorrally._engines.explicit.native import Awards, KernelRules, kernel
+from vectorrally._engines.explicit.scope import beyond_search
+from vectorrally._engines.explicit.tracing import program_of
+from vectorrally._errors import InternalError
+from vectorrally._failures import Cause, GaveUpError
+from vectorrally._game.geometry.conditions import AtSpeed, Gate, Landing
+from vectorrally._game.geometry.moves import Move
+from vectorrally._game.geometry.pieces import Circle, Convex, Piece, Raster, Seam
+from vectorrally._game.geometry.shapes import MAX_COORDINATE
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.reach import top_speed
+from vectorrally._game.rules.referee import Progress, Referee
+
+# Megabytes. A supervisor stops an engine sooner if the machine cannot spare this much.
+DEFAULT_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * 3 // 4 // 2**20
+_LARGEST_PRODUCT = 2**59  # of a speed and a scaled coordinate
+
+# In the order of the kernel's enumerations.
+_FINISHES = ("stop", "land", "pass", "cross", "lap")
+_CELL_CONTACTS = ("land", "enter", "touch", "rounded")
+_HALVES = ("up", "screen", "back")
+_CONVEX, _CIRCLE, _SEAM, _RASTER = range(4)
+
+
+class Compiled:
+    """Raises GaveUpError for a course that the kernel cannot take.
+
+    All that is made from it shares `memory`, in megabytes, and may use `threads` cores.
+    """
+
+    def __init__(self, course: Course, memory: int | None = None, threads: int = 1) -> None:
+        self.course, self.referee = course, Referee.of(course)
+        self.memory, self.threads = memory or DEFAULT_MEMORY, threads
+        self.top = top_speed(course, 0), top_speed(course, 1)
+        if feature := beyond_search(course):
+            raise GaveUpError(f"the search cannot handle {feature}")
+        if (max(self.top) + 8) * course.scale * 2 * MAX_COORDINATE > _LARGEST_PRODUCT:
+            raise GaveUpError("the course is too large for its decimals to fit in 64 bits")
+        self._arrays: list[array[int]] = []  # the kernel points into these
+        self.faults: list[BaseException] = []  # raised while the kernel was asking the referee
+        self._rules = self._written_rules()
+        self.address: int = kernel.course_new(byref(self._rules), int(self.memory * 2**20))
+
+    def __del__(self, free: Callable[[int], None] = kernel.course_free) -> None:
+        if hasattr(self, "address"):
+            free(self.address)
+
+    def out_of_memory(self) -> GaveUpError:
+        return GaveUpError(f"memory limit of {self.memory} MB reached", Cause.MEMORY)
+
+    def _written_rules(self) -> KernelRules:
+        course, referee, rules = self.course, self.referee, self.course.rules
+        # A car that cannot brake to a possible speed has no move, and no speed needs room for it.
+        speeds = zip(course.start_speed, self.top, strict=True)
+        can_move = all(abs(speed) <= top + rules.max_acceleration for speed, top in speeds)
+        starts = [(*p, *course.start_speed, *referee.begin(p)[0]) for p in course.start if can_move]
+        program = program_of(course)
+        layout = referee.layout
+        goal = referee.forward.pieces if course.lap else layout.finish
+        regions = [list(layout.sources), goal, *layout.checkpoints]
+        return KernelRules(
+            bounds=tuple(course.bounds.to_data()),
+            top=self.top,
+            acceleration=rules.max_acceleration,
+            sideways=self._kept([rules.sideways_limits()]),
+            finish=_FINISHES.index("lap" if course.lap else rules.finish or "land"),
+            cell_contact=_CELL_CONTACTS.index(rules.contact) if course.on_grid else 0,
+            halves=_HALVES.index(rules.halves),
+            scale=course.scale,
+            checkpoints=len(course.checkpoints),
+            ordered=rules.checkpoints == "ordered",
+            lap_count=course.lap.count if course.lap else 0,
+            start_count=len(starts),
+            starts=self._kept(starts),
+            step_count=len(program),
+            steps=self._kept(program),
+            regions=self._kept(_written_region(pieces, course.scale) for pieces in regions),
+            referee_awards=Awards(_asking(referee, self.faults)),
+        )
+
+    def _kept(self, rows: Iterable[Iterable[int]]) -> int:
+        self._arrays.append(array("q", chain.from_iterable(rows)))
+        return self._arrays[-1].buffer_info()[0]
+
+
+def _asking(referee: Referee, faults: list[BaseException]) -> Callable[[Any], bool]:
+    def awards(state: Any) -> bool:
+        try:
+            return bool(referee.wins(Progress(*state[4:6]), Move(*state[:4])))
+        except BaseException as fault:  # it cannot pass through the kernel, and must not be lost
+            faults.append(fault)
+            return False
+
+    return awards
+
+
+def _written_region(pieces: Sequence[Piece], scale: int) -> list[int]:
+    """As `read_piece` in kernel/pieces.c reads them."""
+    data = [len(pieces)]
+    for piece in pieces:
+        speeds: tuple[int, ...] = ()
+        landing = False
+        while isinstance(piece, AtSpeed | Landing):
+            if isinstance(piece, AtSpeed):
+                (slowest_x, fastest_x), (slowest_y, fastest_y) = piece.speeds
+                speeds = slowest_x, slowest_y, fastest_x, fastest_y
+            else:
+                landing = True
+            piece = piece.piece
+        kind, is_open, numbers = _outline(piece.line if isinstance(piece, Gate) else piece, scale)
+        halves = _HALVES.index(piece.halves) if isinstance(piece, Raster) else 0
+        data += (kind, is_open, landing, halves, bool(speeds), len(numbers), *speeds, *numbers)
+    return data
+
+
+def _outline(piece: Piece, scale: int) -> tuple[int, bool, Sequence[int]]:
+    """The kind of a piece, whether it is open, and its numbers in parts of a cell."""
+    if isinstance(piece, Raster):
+        return _RASTER, False, piece.extent
+    numbers: Sequence[int]
+    if isinstance(piece, Convex):
+        kind, is_open, numbers = _CONVEX, not piece.closed, tuple(chain(*piece.vertices))
+    elif isinstance(piece, Circle):
+        kind, is_open, numbers = _CIRCLE, not piece.closed, piece.scaled
+    elif isinstance(piece, Seam):
+        kind, is_open, numbers = _SEAM, False, (*piece.a, *piece.b)
+    else:
+        raise InternalError(f"the search does not know a piece like {piece}")
+    times = scale // piece.scale
+    return kind, is_open, numbers if times == 1 else [times * n for n in numbers]

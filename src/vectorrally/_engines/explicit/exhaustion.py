@@ -1,0 +1,45 @@
+"""Visiting every state that the car can be in, with no pruning, to show that none has a win."""
+
+from vectorrally._engines.explicit.compiled import Compiled
+from vectorrally._engines.explicit.native import kernel
+from vectorrally._engines.explicit.passes import Pass
+from vectorrally._failures import GaveUpError
+from vectorrally._game.rules.course import Course
+
+
+class Exhaustion:
+    """A pass that has run out of moves. `size` counts the moves that it tried."""
+
+    def __init__(self, search: Pass) -> None:
+        self._search, self.size = search, search.states
+
+    def states(self) -> list[tuple[int, ...]]:
+        """As (x, y, vx, vy, collected, laps), sorted."""
+        import numpy as np
+
+        from vectorrally._engines.explicit.layers import ROW_LENGTH
+        from vectorrally._engines.explicit.states import unpacked
+
+        address, found = self._search.address, set[tuple[int, ...]]()
+        for layer in range(self._search.depth + 1):
+            rows = np.empty((kernel.search_layer(address, layer, None), ROW_LENGTH), np.int64)
+            kernel.search_layer(address, layer, rows.ctypes.data)
+            found.update(zip(*(column.tolist() for column in unpacked(rows)[0]), strict=True))
+        return sorted(found)
+
+
+def exhaust(
+    course: Course, max_states: int | None = None, memory: int | None = None
+) -> Exhaustion | None:
+    """None if a move wins, or if the states are too many or do not fit in `memory` megabytes."""
+    try:
+        search = Pass(Compiled(course, memory))
+        if search.compiled.referee.winning_starts():
+            return None
+        while search.is_running:
+            if max_states is not None and search.states > 4 * max_states:  # most moves crash
+                return None
+            search.advance(1_000)
+    except GaveUpError:
+        return None
+    return None if search.has_won else Exhaustion(search)

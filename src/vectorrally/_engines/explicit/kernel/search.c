@@ -1,0 +1,131 @@
+// The loop over layers: send each group to the tiles in which it arrives, and visit those tiles.
+#include "search.h"
+
+#include <stdlib.h>
+
+enum { GROUPS_FOR_A_THREAD = 96, TILES_AT_ONCE = 4 };
+
+static Tile **slot_for(const Search *search, Place place) {
+    for (size_t index = hash_of(place);; index++) {
+        Tile **slot = &search->tiles[index & (search->tile_slots - 1)];
+        if (!*slot) return slot;
+        const Place *there = &(*slot)->place;
+        if (there->x == place.x && there->y == place.y && same_progress(there->progress, place.progress)) return slot;
+    }
+}
+
+static Tile *tile_at(Search *search, Place place) {
+    if (2 * search->tile_count >= search->tile_slots) {
+        Tile **old = search->tiles;
+        size_t slots = search->tile_slots;
+        search->tile_slots = slots ? 4 * slots : 64;
+        search->tiles = TAKE(&search->arena, Tile *, search->tile_slots);
+        for (size_t i = 0; i < slots; i++)
+            if (old[i]) *slot_for(search, old[i]->place) = old[i];
+    }
+    Tile **slot = slot_for(search, place);
+    if (!*slot) {
+        *slot = TAKE(&search->arena, Tile, 1);
+        (*slot)->place = place;
+        search->tile_count++;
+    }
+    return *slot;
+}
+
+static Layer first_layer(Search *search) {
+    const Rules *rules = &search->course->rules;
+    Layer layer = {0};
+    for (const State *start = rules->starts; start < rules->starts + rules->start_count; start++) {
+        Int x = start->x - start->vx, y = start->y - start->vy, speed = (start->vy & 7) * 8 + (start->vx & 7);
+        Batch batch = {.block = {start->vx >> 3, start->vy >> 3}, .speeds = (uint64_t)1 << speed};
+        batch.words[speed] = (Word)1 << ((y & 7) * 8 + (x & 7));
+        Tile *tile = tile_at(search, (Place){x & ~7, y & ~7, start->progress});
+        APPEND(&search->arena, layer.legal, group_of(&search->arena, tile, &batch, start->progress));
+    }
+    return layer;
+}
+
+static void send(Search *search, const Groups *groups) {
+    search->busy.count = search->arrivals.count = 0;
+    for (const Group *group = groups->items; group < groups->items + groups->count; group++)
+        for (int quarter = 0; quarter < 4; quarter++) {
+            size_t next = NO_ARRIVAL;
+            if (group->quarters >> quarter & 1) {
+                const Place *from = &group->tile->place;
+                Place to = {from->x + 8 * ((Int)group->block.x + (quarter & 1)), from->y + 8 * ((Int)group->block.y + (quarter >> 1)), group->after};
+                Tile *tile = tile_at(search, to);
+                if (tile->layer == search->tally.depth + 1) next = tile->arrival;
+                else APPEND(&search->arena, search->busy, tile);
+                tile->layer = search->tally.depth + 1, tile->arrival = search->arrivals.count;
+            }
+            APPEND(&search->arena, search->arrivals, next);
+        }
+}
+
+static void *work(void *argument) {
+    Worker *worker = argument;
+    Search *search = worker->search;
+    for (size_t first; (first = atomic_fetch_add(&search->next_busy, TILES_AT_ONCE)) < search->busy.count;)
+        for (size_t i = first; i < first + TILES_AT_ONCE && i < search->busy.count; i++) {
+            if (!affords(&search->course->budget, 0)) return NULL;
+            visit(worker, search->busy.items[i]);
+        }
+    return NULL;
+}
+
+// Takes over the workers' legal or winning groups.
+static Groups gathered(Search *search, Int workers, bool winning) {
+    Groups all = {0};
+    for (Int i = 0; i < workers; i++) all.capacity += (winning ? search->workers[i].made.winning : search->workers[i].made.legal).count;
+    all.items = TAKE(&search->arena, Group, all.capacity);
+    for (Int i = 0; i < workers; i++) {
+        Groups *made = winning ? &search->workers[i].made.winning : &search->workers[i].made.legal;
+        if (made->count) memcpy(all.items + all.count, made->items, made->count * sizeof(Group));
+        all.count += made->count, made->count = 0;
+    }
+    return all;
+}
+
+static Status add_layer(Search *search) {
+    const Groups *last = &search->layers.items[search->tally.depth].legal;
+    if (!last->count || search->tally.depth >= search->plan.horizon) return ENDED;
+    Int workers = clamp(last->count / GROUPS_FOR_A_THREAD, 1, search->plan.threads);
+    for (Int i = 0; i < workers; i++)
+        if (!search->workers[i].search && !prepare_worker(search, &search->workers[i])) return OUT_OF_MEMORY;
+    send(search, last);
+    search->next_busy = 0;
+    in_parallel(work, search->workers, sizeof(Worker), workers);
+    if (!affords(&search->course->budget, 0)) return OUT_OF_MEMORY;
+
+    for (Worker *worker = search->workers; worker < search->workers + workers; worker++) {
+        search->tally.words += worker->words, search->tally.states += worker->states;
+        worker->words = worker->states = 0;
+    }
+    Layer layer = {gathered(search, workers, false), gathered(search, workers, true)};
+    if (search->plan.width) narrow(&layer.legal, search->plan.width);
+    APPEND(&search->arena, search->layers, layer);
+    search->tally.depth++;
+    return layer.winning.count && search->plan.aim != GO_ON ? WON : RUNNING;
+}
+
+EXPORT Search *search_new(Course *course, const Plan *plan) {
+    Search *search = calloc(1, sizeof *search);
+    if (!search) abort();
+    search->course = course, search->plan = *plan, search->arena.budget = &course->budget;
+    search->plan.threads = clamp(plan->threads, 1, MOST_THREADS);
+    search->workers = TAKE(&search->arena, Worker, search->plan.threads);
+    Layer first = first_layer(search);
+    APPEND(&search->arena, search->layers, first);
+    return search;
+}
+
+// Adds a layer, and more until so many words have been tried in all, or the search is over.
+EXPORT void search_run(Search *search, Int words) {
+    while (search->tally.status == RUNNING && (search->tally.status = add_layer(search), search->tally.words < words)) {}
+}
+
+EXPORT void search_free(Search *search) {
+    for (Int i = 0; i < search->plan.threads; i++) release(&search->workers[i].arena);
+    release(&search->arena);
+    free(search);
+}

@@ -1,0 +1,70 @@
+#define _DEFAULT_SOURCE
+#include "support.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { ALIGNMENT = 16, FIRST_CHUNK = 1 << 15, LARGEST_CHUNK = 1 << 23, HUGE_PAGE = 1 << 21 };
+
+struct Chunk {
+    struct Chunk *previous;
+    size_t size;
+};
+
+// Chunks double, so a small course maps little. Large ones ask for huge pages, without which
+// page faults cost as much as the search.
+static void add_chunk(Arena *arena, size_t bytes) {
+    size_t size = larger(bytes + sizeof(struct Chunk), clamp(arena->size, FIRST_CHUNK, LARGEST_CHUNK));
+    if (size >= HUGE_PAGE) size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    struct Chunk *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (chunk == MAP_FAILED) {
+        perror("search");
+        abort();
+    }
+#ifdef MADV_HUGEPAGE
+    if (size >= HUGE_PAGE) madvise(chunk, size, MADV_HUGEPAGE);
+#endif
+    *chunk = (struct Chunk){arena->chunks, size};
+    arena->chunks = chunk;
+    arena->next = (char *)(chunk + 1);
+    arena->room = size - sizeof *chunk;
+    arena->size += size;
+    arena->budget->used += size;
+}
+
+void *take(Arena *arena, size_t bytes) {
+    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (bytes >= arena->room) add_chunk(arena, bytes);
+    void *taken = arena->next;
+    arena->next += bytes;
+    arena->room -= bytes;
+    return taken;
+}
+
+void release(Arena *arena) {
+    Arena old = *arena;  // the arena may lie in one of its own chunks
+    *arena = (Arena){.budget = old.budget};
+    if (old.size) old.budget->used -= old.size;
+    for (struct Chunk *chunk = old.chunks, *previous; chunk; chunk = previous) {
+        previous = chunk->previous;
+        munmap(chunk, chunk->size);
+    }
+}
+
+void *copy_of(Arena *arena, const void *items, size_t bytes, size_t room) {
+    void *copy = take(arena, room);
+    return bytes ? memcpy(copy, items, bytes) : copy;
+}
+
+void in_parallel(void *(*work)(void *), void *jobs, size_t size, Int count) {
+    pthread_t threads[MOST_THREADS];
+    Int started = 1;
+    while (started < count && !pthread_create(&threads[started], NULL, work, (char *)jobs + started * size))
+        started++;
+    work(jobs);
+    for (Int refused = started; refused < count; refused++) work((char *)jobs + refused * size);
+    for (Int i = 1; i < started; i++) pthread_join(threads[i], NULL);
+}

@@ -1,0 +1,19 @@
+"""Which courses the compiled search takes. Asking does not load it."""
+
+from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature
+
+_LARGEST_IN_CONSTRAINT = 2**60  # the kernel's 64 bits hold a few times this
+
+
+def beyond_search(course: Course) -> str | None:
+    """What this course has that the search cannot handle, if anything."""
+    for feature in (Feature.TIME, Feature.MANY_CHECKPOINTS):
+        if feature in course.features:
+            return feature.value
+    if course.constraints:
+        from vectorrally._game.rules.clock import largest_number
+
+        if largest_number(course) > _LARGEST_IN_CONSTRAINT:
+            return "constraints whose numbers can pass 64 bits"
+    return None
