@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from vectorrally._cli import options
-from vectorrally._cli.printing import print_notes, print_rules
+from vectorrally._cli.printing import print_notes, print_rules, print_warnings
 from vectorrally._core.outcome import EXIT_CODES
 from vectorrally._game.rules.course import Course
 from vectorrally._questions.count import count
@@ -42,6 +42,8 @@ def command(
             verdict = f"there are {counted.paths:,} optimal paths, of {counted.moves} moves"
         print(f"{course.name}: {verdict}.")
         print_rules(course)
+        if counted.status == "optimal" and counted.reason:
+            print_warnings([f"only {len(counted.listed):,} were listed ({counted.reason})"])
         for path in counted.listed:
             print(" ".join(f"({x},{y})" for x, y in path))
     raise Exit(EXIT_CODES[counted.status])

@@ -1,22 +1,24 @@
 """`count`: how many optimal paths there are, and some of them."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from time import monotonic
+from typing import NamedTuple
 
-from vectorrally._core.checker import Run
-from vectorrally._core.driver import Bounds, Report, drive
 from vectorrally._core.outcome import Status
-from vectorrally._errors import InternalError
+from vectorrally._errors import InputError, InternalError
+from vectorrally._failures import INTERRUPTED
 from vectorrally._fields import at, whole
+from vectorrally._game.rules.constraints import Constraints, read_constraints
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of
+from vectorrally._process.gathering import gather
 from vectorrally._process.limits import Limits
-from vectorrally._process.race import Entrant, race
 
 MAX_LISTED = 100_000
-Tally = tuple[int, Sequence[Path]]  # how many optimal paths there are, and the first of them
 
 
 @dataclass(frozen=True)
@@ -27,45 +29,68 @@ class Count:
     moves: int | None
     paths: int | None
     listed: tuple[Path, ...]
-    reason: str | None
+    reason: str | None  # of `unreachable`, or why there is no count, or why the list is short
     rules: dict[str, object]
     course: dict[str, str]
     format: int = 1
+    constraints: tuple[str, ...] = ()
+
+
+class _Tally(NamedTuple):
+    status: Status
+    moves: int | None = None
+    paths: int | None = None
+    proof: str | None = None
 
 
 def count(
     course: Course,
     *,
     listing: int = 0,
+    constraints: Constraints = (),
     timeout: float | None = None,
     memory_limit: int | None = None,
 ) -> Count:
-    """The exact number of optimal paths, by explicit search, with the first `listing` of them."""
-    from vectorrally._engines.explicit.counting import OptimalPaths
-    from vectorrally._engines.explicit.search import Search
+    """The exact number of optimal paths, by explicit search, with the first `listing` of them.
 
+    A limit that ends the listing keeps the count, and the paths that were listed by then.
+    """
+    limits = Limits(timeout, memory=memory_limit, jobs=os.cpu_count() or 1).since(monotonic())
+    if not isinstance(course, Course):
+        raise InputError("count takes a Course; get one from vectorrally.load")
     with at("the number of paths to list"):
         listing = whole(listing, 0, MAX_LISTED)
+    course = course.with_constraints(*read_constraints(constraints))
 
-    def tally(search: Search) -> Tally:
-        if starts := search.won_at_start:
-            return len(starts), [(start,) for start in starts[:listing]]
-        optimal = OptimalPaths(search.flood)
-        return optimal.count, list(islice(optimal, listing))
+    def work(send: Callable[[_Tally | Path], None]) -> None:
+        tally, paths = _tally(course, limits)
+        send(tally)
+        for path in islice(paths, listing):
+            if fault := fault_of(Referee.of(course), path):
+                raise InternalError(f"a listed path fails its replay: {fault}")
+            send(path)
 
-    def work(bounds: Bounds, tell: Callable[[Report[Tally]], None]) -> None:
-        search = Search(course, memory_limit)
-        for report in drive(search, bounds):
-            answer = report.answer
-            counted = Run(answer.steps, tally(search)) if isinstance(answer, Run) else answer
-            tell(Report(report.k, counted, report.seconds, report.effort))
-
-    outcome = race([Entrant("search", work)], Limits(timeout, memory=memory_limit))
-    paths, listed = outcome.run.witness if outcome.run else (0 if outcome.proof else None, [])
-    referee = Referee.of(course)
-    if fault := next(filter(None, (fault_of(referee, path) for path in listed)), None):
-        raise InternalError(f"a listed path fails its replay: {fault}")
-    moves = outcome.run.steps if outcome.run else None
+    sent: list[_Tally | Path] = []
+    try:
+        _, failure = gather(work, limits, sent.append)
+    except KeyboardInterrupt:
+        failure = INTERRUPTED
+    tally = next((told for told in sent if isinstance(told, _Tally)), _Tally("unknown"))
+    listed = tuple(told for told in sent if not isinstance(told, _Tally))
+    is_whole = tally.paths is not None and len(listed) == min(listing, tally.paths)
+    reason = failure.message if failure and not is_whole else tally.proof
     identity = {"name": course.name, "hash": course.hash}
     rules = course.rules.to_data()
-    return Count(outcome.status, moves, paths, tuple(listed), outcome.reason, rules, identity)
+    return Count(*tally[:3], listed, reason, rules, identity, constraints=course.constraints)
+
+
+def _tally(course: Course, limits: Limits) -> tuple[_Tally, Iterator[Path]]:
+    from vectorrally._engines.explicit.search import Search
+
+    if starts := Referee.of(course).winning_starts():
+        return _Tally("optimal", 0, len(starts)), ((start,) for start in starts)
+    search = Search(course, limits.memory, limits.jobs)
+    if proof := search.settle():
+        return _Tally("unreachable", paths=0, proof=proof), iter(())
+    shortest = search.all_shortest()
+    return _Tally("optimal", shortest.depth, shortest.count()), shortest.paths()

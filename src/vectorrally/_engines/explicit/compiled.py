@@ -7,9 +7,8 @@ from ctypes import byref
 from itertools import chain
 from typing import Any
 
-from vectorrally._engines.explicit.native import Awards, KernelRules, kernel
-from vectorrally._engines.explicit.scope import beyond_search
-from vectorrally._engines.explicit.tracing import program_of
+from vectorrally._engines.explicit.native import NEVER, Awards, KernelRules, Program, WriteProgram, kernel
+from vectorrally._engines.explicit.scope import TAKEN, beyond_search
 from vectorrally._errors import InternalError
 from vectorrally._failures import Cause, GaveUpError
 from vectorrally._game.geometry.conditions import AtSpeed, Gate, Landing
@@ -17,6 +16,7 @@ from vectorrally._game.geometry.moves import Move
 from vectorrally._game.geometry.pieces import Circle, Convex, Piece, Raster, Seam
 from vectorrally._game.geometry.shapes import MAX_COORDINATE
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature, beyond
 from vectorrally._game.rules.reach import top_speed
 from vectorrally._game.rules.referee import Progress, Referee
 
@@ -41,12 +41,12 @@ class Compiled:
         self.course, self.referee = course, Referee.of(course)
         self.memory, self.threads = memory or DEFAULT_MEMORY, threads
         self.top = top_speed(course, 0), top_speed(course, 1)
-        if feature := beyond_search(course):
+        if feature := beyond(course.features, *TAKEN) or beyond_search(course):
             raise GaveUpError(f"the search cannot handle {feature}")
         if (max(self.top) + 8) * course.scale * 2 * MAX_COORDINATE > _LARGEST_PRODUCT:
             raise GaveUpError("the course is too large for its decimals to fit in 64 bits")
         self._arrays: list[array[int]] = []  # the kernel points into these
-        self.faults: list[BaseException] = []  # raised while the kernel was asking the referee
+        self.faults: list[BaseException] = []  # raised while the kernel was calling back
         self._rules = self._written_rules()
         self.address: int = kernel.course_new(byref(self._rules), int(self.memory * 2**20))
 
@@ -63,7 +63,6 @@ class Compiled:
         speeds = zip(course.start_speed, self.top, strict=True)
         can_move = all(abs(speed) <= top + rules.max_acceleration for speed, top in speeds)
         starts = [(*p, *course.start_speed, *referee.begin(p)[0]) for p in course.start if can_move]
-        program = program_of(course)
         layout = referee.layout
         goal = referee.forward.pieces if course.lap else layout.finish
         regions = [list(layout.sources), goal, *layout.checkpoints]
@@ -81,10 +80,10 @@ class Compiled:
             lap_count=course.lap.count if course.lap else 0,
             start_count=len(starts),
             starts=self._kept(starts),
-            step_count=len(program),
-            steps=self._kept(program),
+            last_timed_move=_last_timed_move(course),
             regions=self._kept(_written_region(pieces, course.scale) for pieces in regions),
             referee_awards=Awards(_asking(referee, self.faults)),
+            write_program=WriteProgram(_writing(course, self.faults)),
         )
 
     def _kept(self, rows: Iterable[Iterable[int]]) -> int:
@@ -101,6 +100,34 @@ def _asking(referee: Referee, faults: list[BaseException]) -> Callable[[Any], bo
             return False
 
     return awards
+
+
+def _last_timed_move(course: Course) -> int:
+    if Feature.TIME not in course.features:
+        return 0
+    from vectorrally._game.rules.clock import last_timed_move
+
+    last = last_timed_move(course)
+    return NEVER if last is None else last
+
+
+def _writing(course: Course, faults: list[BaseException]) -> Callable[[int, Any], None]:
+    known: dict[object, array[int]] = {}  # the kernel points into these
+
+    def write_program(move: int, target: Any) -> None:
+        if not course.constraints:
+            return
+        try:
+            from vectorrally._engines.explicit.tracing import Operation, program_of
+
+            steps = tuple(program_of(course, move))
+            numbers = known.setdefault(steps, array("q", chain.from_iterable(steps)))
+            sees_position = any(operation <= Operation.Y for operation, _, _ in steps)
+            target[0] = Program(len(steps), numbers.buffer_info()[0], sees_position)
+        except BaseException as fault:
+            faults.append(fault)
+
+    return write_program
 
 
 def _written_region(pieces: Sequence[Piece], scale: int) -> list[int]:

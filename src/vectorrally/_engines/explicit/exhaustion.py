@@ -1,7 +1,6 @@
 """Visiting every state that the car can be in, with no pruning, to show that none has a win."""
 
 from vectorrally._engines.explicit.compiled import Compiled
-from vectorrally._engines.explicit.native import kernel
 from vectorrally._engines.explicit.passes import Pass
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.course import Course
@@ -15,17 +14,8 @@ class Exhaustion:
 
     def states(self) -> list[tuple[int, ...]]:
         """As (x, y, vx, vy, collected, laps), sorted."""
-        import numpy as np
-
-        from vectorrally._engines.explicit.layers import ROW_LENGTH
-        from vectorrally._engines.explicit.states import unpacked
-
-        address, found = self._search.address, set[tuple[int, ...]]()
-        for layer in range(self._search.depth + 1):
-            rows = np.empty((kernel.search_layer(address, layer, None), ROW_LENGTH), np.int64)
-            kernel.search_layer(address, layer, rows.ctypes.data)
-            found.update(zip(*(column.tolist() for column in unpacked(rows)[0]), strict=True))
-        return sorted(found)
+        layers = map(self._search.arrivals, range(self._search.depth + 1))
+        return sorted({state for layer in layers for state in layer})
 
 
 def exhaust(
@@ -39,7 +29,7 @@ def exhaust(
         while search.is_running:
             if max_states is not None and search.states > 4 * max_states:  # most moves crash
                 return None
-            search.advance(1_000)
+            search.advance(0)
     except GaveUpError:
         return None
     return None if search.has_won else Exhaustion(search)

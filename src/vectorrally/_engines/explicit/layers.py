@@ -1,4 +1,4 @@
-"""The layers of one pass, pruned only by tables that the caller supplies: a certificate's evidence."""
+"""A certificate's evidence: the layers of a pass, pruned only by the caller's tables."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vectorrally._engines.explicit.compiled import Compiled
-from vectorrally._engines.explicit.native import NEVER, STATE_FIELDS, kernel
+from vectorrally._engines.explicit.native import NEVER, ROW_LENGTH, kernel
 from vectorrally._engines.explicit.passes import Pass
 from vectorrally._engines.explicit.projection import Projection
 from vectorrally._game.rules.arrays import Ints
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.reach import bounds_of
 
-ROW_LENGTH = len(STATE_FIELDS) + 2  # a state, a word and a number of moves
 
 
 class Table(NamedTuple):
@@ -53,7 +52,7 @@ def layers(
 ) -> Iterator[Layer]:
     """The states after 0, 1, ... moves, up to the horizon's last move, a win, or their end.
 
-    A move is left out only if it was tried in an earlier layer, or a table says that it is too late.
+    A move is left out only if an earlier layer tried it, or a table says that it is too late.
     """
     compiled = Compiled(course, memory, threads)
     bounds = [_Adopted(compiled, table) for table in tables]

@@ -7,7 +7,7 @@ from typing import Any
 from vectorrally._native.loading import library
 
 NEVER = 2**29  # moves
-STATE_FIELDS = ("x", "y", "vx", "vy", "collected", "laps")
+ROW_LENGTH = 8  # of what export.c writes: x, y, vx, vy, collected, laps, a word, and moves
 
 
 class Aim(IntEnum):
@@ -27,7 +27,12 @@ def _numbers(*names: str) -> list[tuple[str, Any]]:
     return [(name, c_int64) for name in names]
 
 
+class Program(Structure):
+    _fields_ = (*_numbers("count"), ("steps", c_void_p), *_numbers("sees_position"))
+
+
 Awards = CFUNCTYPE(c_int, POINTER(c_int64))
+WriteProgram = CFUNCTYPE(None, c_int64, POINTER(Program))
 
 
 class KernelRules(Structure):
@@ -39,10 +44,10 @@ class KernelRules(Structure):
         *_numbers("finish", "cell_contact", "halves", "scale"),
         *_numbers("checkpoints", "ordered", "lap_count", "start_count"),
         ("starts", c_void_p),
-        *_numbers("step_count"),
-        ("steps", c_void_p),
+        *_numbers("last_timed_move"),
         ("regions", c_void_p),
         ("referee_awards", Awards),
+        ("write_program", WriteProgram),
     )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ctypes import byref, c_int64, c_void_p, string_at
 
 from vectorrally._engines.explicit.compiled import Compiled
-from vectorrally._engines.explicit.native import NEVER, Aim, KernelPlan, SearchHead, Stage, kernel
+from vectorrally._engines.explicit.native import NEVER, ROW_LENGTH, Aim, KernelPlan, SearchHead, Stage, kernel
 from vectorrally._engines.explicit.projection import Projection
 from vectorrally._game.rules.replay import Path
 
@@ -80,6 +80,13 @@ class Pass:
         while self.is_running:
             self.advance()
         return self
+
+    def arrivals(self, layer: int) -> Iterator[tuple[int, ...]]:
+        """The states after a layer's moves, as (x, y, vx, vy, collected, laps). Some come twice."""
+        rows = (c_int64 * ROW_LENGTH * kernel.search_layer(self.address, layer, None))()
+        kernel.search_layer(self.address, layer, rows)
+        for x, y, *others, word, _ in rows:
+            yield from ((x + n % 8, y + n // 8, *others) for n in range(64) if word >> n & 1)
 
     def paths(self) -> Iterator[Path]:
         """Of a pass that has won: all its shortest paths if it aimed at all wins, else some."""

@@ -1,7 +1,7 @@
 """The compiled search, as rows of the table of engines."""
 
 from vectorrally._core.driver import Bounds, Tell
-from vectorrally._engines.explicit.scope import beyond_search
+from vectorrally._engines.explicit.scope import TAKEN, beyond_search
 from vectorrally._engines.row import Engine, Task, Turn
 from vectorrally._game.rules.replay import Path
 from vectorrally._process.race import Work
@@ -30,9 +30,10 @@ ROWS = (
         "search",
         "bit-parallel explicit search, pruned by projections",
         _search,
+        takes=TAKEN,
         cannot_take=_beyond,
         in_auto=lambda task: Turn(10, HEAD_START),
         can_be_named=True,
     ),
-    Engine("sweep", "another name for search", _search, cannot_take=_beyond, can_be_named=True),
+    Engine("sweep", "another name for search", _search, TAKEN, _beyond, can_be_named=True),
 )

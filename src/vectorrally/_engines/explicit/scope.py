@@ -3,14 +3,12 @@
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.features import Feature
 
+TAKEN = frozenset(Feature) - {Feature.MANY_CHECKPOINTS}
 _LARGEST_IN_CONSTRAINT = 2**60  # the kernel's 64 bits hold a few times this
 
 
 def beyond_search(course: Course) -> str | None:
-    """What this course has that the search cannot handle, if anything."""
-    for feature in (Feature.TIME, Feature.MANY_CHECKPOINTS):
-        if feature in course.features:
-            return feature.value
+    """What the search cannot handle in this course, if anything, apart from its features."""
     if course.constraints:
         from vectorrally._game.rules.clock import largest_number
 

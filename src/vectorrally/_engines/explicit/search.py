@@ -55,19 +55,22 @@ class Search:
         """What it finds, until that and what others know settle the race, or it gives up."""
         self._others, began = others, perf_counter()
         for answer in self._guarded():
-            if isinstance(answer, Run):
-                self.known.upper = k = answer.steps
-            elif isinstance(answer, Refuted):
-                if answer.lower_bound <= self.known.lower:
-                    continue
-                self.known.lower, k = answer.lower_bound, answer.lower_bound - 1
-            else:
-                k = self.known.lower
-            yield Report(k, answer, perf_counter() - began, replace(self.effort))
-            began = perf_counter()
+            if self._is_news(answer):
+                k = self.known.lower - isinstance(answer, Refuted)
+                k = answer.steps if isinstance(answer, Run) else k
+                yield Report(k, answer, perf_counter() - began, replace(self.effort))
+                began = perf_counter()
+
+    def settle(self) -> str | None:
+        """Finds the fewest moves alone, or gives the proof of `unreachable`, or gives up."""
+        for answer in self._answers():
+            if isinstance(answer, Unreachable):
+                return answer.proof
+            self._is_news(answer)
+        return None
 
     def all_shortest(self) -> Pass:
-        """A pass that holds every shortest path, once `reports` has found one of a move or more."""
+        """A pass that holds every shortest path, once one of a move or more is known."""
         assert self.known.upper
         return Pass(self.compiled, self.projections, self.known.upper, aim=Aim.ALL_WINS).finish()
 
@@ -80,6 +83,16 @@ class Search:
         """The most moves of a race that is worth finding."""
         uppers = (self.known.upper, self._others.upper)
         return min([self.most_moves, *(upper - 1 for upper in uppers if upper is not None)])
+
+    def _is_news(self, answer: Reply[Path]) -> bool:
+        """Notes the answer's bound."""
+        if isinstance(answer, Run):
+            self.known.upper = answer.steps
+        elif isinstance(answer, Refuted):
+            if answer.lower_bound <= self.known.lower:
+                return False
+            self.known.lower = answer.lower_bound
+        return True
 
     def _guarded(self) -> Iterator[Reply[Path]]:
         try:

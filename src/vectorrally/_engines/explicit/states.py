@@ -10,13 +10,13 @@ import numpy as np
 from vectorrally._core.checker import Undecided
 from vectorrally._core.driver import KnownBounds
 from vectorrally._engines.explicit.compiled import Compiled
-from vectorrally._engines.explicit.layers import ROW_LENGTH
-from vectorrally._engines.explicit.native import Aim, kernel
+from vectorrally._engines.explicit.native import ROW_LENGTH, Aim, kernel
 from vectorrally._engines.explicit.passes import Pass
 from vectorrally._engines.explicit.search import Search
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.arrays import Ints
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.features import Feature
 
 _BYTES_FOR_A_STATE = 150  # its columns, and their copies while they are sorted
 
@@ -35,8 +35,10 @@ def winnable_states(
 ) -> tuple[States, Ints]:
     """Each state that a race can be in and still be won, and its fewest moves left, of 1 or more.
 
-    Raises GaveUpError if they do not fit in `memory` megabytes.
+    Raises GaveUpError if they do not fit in `memory` megabytes. The course's constraints must not
+    depend on time.
     """
+    assert Feature.TIME not in course.features
     search = Pass(Compiled(course, memory, threads), aim=Aim.GO_ON).finish()
     return _distinct(*_exported(search, kernel.search_winnable))
 
@@ -46,9 +48,7 @@ def optimal_states(
 ) -> list[States] | None:
     """For each number of moves below the fewest, the states on shortest paths. None if no path."""
     search = Search(course, memory, threads)
-    for report in search.reports(KnownBounds()):
-        if isinstance(report.answer, Undecided):
-            raise GaveUpError(report.answer.failure.message, report.answer.failure.cause)
+    search.settle()
     if not (fewest := search.known.upper):
         return None if fewest is None else []
     states, moves = _distinct(*_exported(search.all_shortest(), kernel.search_optimal))
@@ -57,7 +57,7 @@ def optimal_states(
     return [States(*(column[order[first:last]] for column in states)) for first, last in ends]
 
 
-def unpacked(rows: Ints) -> tuple[States, Ints]:
+def _unpacked(rows: Ints) -> tuple[States, Ints]:
     """The states of the kernel's rows of words, and the number of moves beside each."""
     x, y, *others, words, moves = rows.T
     bits = np.unpackbits(np.ascontiguousarray(words).view(np.uint8), bitorder="little")
@@ -75,7 +75,7 @@ def _exported(search: Pass, export: Callable[..., int]) -> tuple[States, Ints]:
     states = np.count_nonzero(np.unpackbits(np.ascontiguousarray(rows[:, -2]).view(np.uint8)))
     if count < 0 or states * _BYTES_FOR_A_STATE > search.compiled.memory * 2**20:
         raise search.compiled.out_of_memory()
-    return unpacked(rows)
+    return _unpacked(rows)
 
 
 def _distinct(states: States, moves: Ints) -> tuple[States, Ints]:

@@ -17,15 +17,13 @@ Operation = IntEnum(
 Instruction = tuple[int, int, int]  # an operation, and the numbers of two earlier instructions
 
 
-def program_of(course: Course) -> list[Instruction]:
-    """The last instruction gives the verdict. With no constraints there is none."""
-    if not course.constraints:
-        return []
+def program_of(course: Course, t: int) -> list[Instruction]:
+    """For the move numbered t. The last instruction gives the verdict; with none, all is allowed."""
     program: dict[Instruction, int] = {}
     inputs = (Operation.X, Operation.Y, Operation.VX, Operation.VY, Operation.AX, Operation.AY)
     x, y, vx, vy, ax, ay = (_Traced(program, (operation, 0, 0)) for operation in inputs)
-    verdict = x.like(allows(course.constraints, Move(x, y, vx, vy), ax, ay))
-    return _needed_for(verdict.number, list(program))
+    verdict = allows(course.constraints, Move(x, y, vx, vy), ax, ay, t)
+    return [] if verdict is True else _needed_for(x.like(verdict).number, list(program))
 
 
 def _needed_for(last: int, program: list[Instruction]) -> list[Instruction]:

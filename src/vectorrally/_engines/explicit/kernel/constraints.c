@@ -3,19 +3,20 @@
 
 enum { X, Y, VX, VY, AX, AY, CONSTANT, ADD, SUBTRACT, MULTIPLY, LESS, EQUAL, AND, OR, XOR };
 
-bool see_position(const Rules *rules) {
-    for (Int i = 0; i < rules->step_count; i++)
-        if (rules->steps[i].operation <= Y) return true;
-    return false;
+void load_program(Interpreter *interpreter, Program program, Arena *arena) {
+    interpreter->program = program;
+    if (program.count <= interpreter->room) return;
+    interpreter->room = larger(program.count, 2 * interpreter->room);
+    interpreter->values = TAKE(arena, Int, 64 * interpreter->room);
 }
 
-Word permitted(const Course *course, const Moves *moves, Int ax, Int ay, Word wanted, Int *values) {
-    const Rules *rules = &course->rules;
-    if (!rules->step_count || !wanted) return wanted;
-    Int bits[64], count = 0, *out = values;
-    EACH_BIT(bit, course->constraints_see_position ? wanted : 1) bits[count++] = bit;
-    for (Int index = 0; index < rules->step_count; index++) {
-        Step step = rules->steps[index];
+Word permitted(const Interpreter *interpreter, const Moves *moves, Int ax, Int ay, Word wanted) {
+    const Program *program = &interpreter->program;
+    if (!program->count || !wanted) return wanted;
+    Int bits[64], count = 0, *values = interpreter->values, *out = values;
+    EACH_BIT(bit, program->sees_position ? wanted : 1) bits[count++] = bit;
+    for (Int index = 0; index < program->count; index++) {
+        Step step = program->steps[index];
         bool has_operands = step.operation > CONSTANT;
         const Int *a = values + (has_operands ? 64 * step.left : 0), *b = values + (has_operands ? 64 * step.right : 0);
         out = values + 64 * index;
@@ -38,7 +39,7 @@ Word permitted(const Course *course, const Moves *moves, Int ax, Int ay, Word wa
         case XOR: FOR_ALL(a[i] ^ b[i]);
         }
     }
-    if (!course->constraints_see_position) return out[0] ? wanted : 0;
+    if (!program->sees_position) return out[0] ? wanted : 0;
     Word kept = 0;
     for (Int i = 0; i < count; i++) kept |= (Word)(out[i] != 0) << bits[i];
     return kept;

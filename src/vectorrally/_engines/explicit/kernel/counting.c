@@ -44,8 +44,8 @@ static void add(Limb *sum, const Limb *term, size_t limbs) {
     sum[limbs] += (Limb)carry;
 }
 
-static void pass_back(Search *search, const Counts *later, Counts *earlier, Sources *sources) {
-    Index index = index_of_groups(&earlier->arena, earlier->groups);
+static void pass_back(Search *search, const Counts *later, Counts *earlier, Program program, Sources *sources) {
+    Index index = index_of_groups(&earlier->arena, earlier->groups, program);
     earlier->needed = later->needed;
     for (size_t number = 0; number < later->groups->count && affords(earlier->arena.budget, 0); number++) {
         const Group *group = &later->groups->items[number];
@@ -85,7 +85,7 @@ EXPORT size_t search_count(Search *search, const Limb **total) {
     bool fits = true;
     for (Int layer = search->tally.depth - 1; layer >= 0 && fits; layer--) {
         Counts earlier = counts_for(search, &search->layers.items[layer].legal, counts.needed + 1);
-        pass_back(search, &counts, &earlier, &sources);
+        pass_back(search, &counts, &earlier, search->layers.items[layer + 1].program, &sources);
         fits = affords(&search->course->budget, 0);
         release(&counts.arena);
         counts = earlier;

@@ -52,7 +52,6 @@ EXPORT Course *course_new(const Rules *rules, size_t memory) {
     course->checkpoints = TAKE(&course->arena, Region, rules->checkpoints);
     for (Int i = 0; i < rules->checkpoints; i++) course->checkpoints[i] = read_region(course, &data);
     course->all_collected = ((uint64_t)1 << rules->checkpoints) - 1;
-    course->constraints_see_position = see_position(rules);
     return course;
 }
 

@@ -22,6 +22,12 @@ typedef struct {
 } Step;
 
 typedef struct {
+    Int count;  // 0 allows every move
+    const Step *steps;
+    Int sees_position;
+} Program;
+
+typedef struct {
     Box bounds;
     Int top[2];  // no move of a race is faster
     Int acceleration;
@@ -30,10 +36,10 @@ typedef struct {
     Int checkpoints, ordered, lap_count;
     Int start_count;
     const State *starts;
-    Int step_count;
-    const Step *steps;
+    Int last_timed_move;  // the constraints judge all later moves alike
     const Int *regions;  // obstacles, finish or gate, and each checkpoint: a count, then the pieces
     int (*referee_awards)(const State *move);  // the last word on a move through a `cross` finish
+    void (*write_program)(Int move, Program *program);  // of the constraints on the move of that number
 } Rules;
 
 // The walls of a grid. The byte of a cell holds it and the seven to its right, and the bytes of a
@@ -59,7 +65,6 @@ typedef struct {
     Box goal_extent;
     Side ahead;  // of the gate
     uint64_t all_collected;
-    bool constraints_see_position;
 } Course;
 
 static inline bool same_progress(Progress a, Progress b) { return a.collected == b.collected && a.laps == b.laps; }
@@ -71,9 +76,13 @@ static inline Word ahead_of_gate(const Course *course, Int x, Int y) {
 }
 
 // constraints.c: the wanted positions whose moves keep to the constraints, with this acceleration.
-// `values` is room for 64 numbers for each step.
-Word permitted(const Course *course, const Moves *moves, Int ax, Int ay, Word wanted, Int *values);
-bool see_position(const Rules *rules);
+typedef struct {
+    Program program;
+    Int *values, room;  // 64 numbers for each of so many steps
+} Interpreter;
+
+void load_program(Interpreter *interpreter, Program program, Arena *arena);
+Word permitted(const Interpreter *interpreter, const Moves *moves, Int ax, Int ay, Word wanted);
 
 // bitmap.c
 typedef struct {

@@ -46,8 +46,8 @@ typedef struct {
     Rows rows;
 } Backwards;
 
-static void go_among(Backwards *b, const Groups *groups) {
-    b->index = index_of_groups(&b->search->arena, groups);
+static void go_among(Backwards *b, const Groups *groups, Program program) {
+    b->index = index_of_groups(&b->search->arena, groups, program);
     b->reached = TAKE(&b->search->arena, Word *, groups->count);
     b->listed = TAKE(&b->search->arena, size_t *, groups->count);
 }
@@ -97,7 +97,7 @@ EXPORT Int search_optimal(Search *search, const Row **rows) {
     Backwards b = {.search = search};
     start_from(&b, &search->layers.items[search->tally.depth].winning);
     for (Int layer = search->tally.depth - 1; layer >= 0; layer--) {
-        go_among(&b, &search->layers.items[layer].legal);
+        go_among(&b, &search->layers.items[layer].legal, search->layers.items[layer + 1].program);
         if (!step_back(&b, layer)) return -1;
     }
     *rows = b.rows.items;
@@ -112,7 +112,7 @@ EXPORT Int search_winnable(Search *search, const Row **rows) {
         for (size_t i = 0; i < layer->legal.count; i++) APPEND(&search->arena, all, layer->legal.items[i]);
         start_from(&b, &layer->winning);
     }
-    go_among(&b, &all);
+    go_among(&b, &all, search->program);
     for (Int left = 1; b.front.count; left++)
         if (!step_back(&b, left)) return -1;
     *rows = b.rows.items;

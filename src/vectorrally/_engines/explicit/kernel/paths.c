@@ -41,7 +41,7 @@ static void open_choice(Walk *walk, Int layer) {
     Choice *choice = &walk->choices[layer], *later = choice + 1;
     const State *next = &later->moves.items[later->taken];
     Index *index = &walk->indexes[layer];
-    if (!index->slots) *index = index_of_groups(&search->arena, &search->layers.items[layer].legal);
+    if (!index->slots) *index = index_of_groups(&search->arena, &search->layers.items[layer].legal, search->layers.items[layer + 1].program);
     Moves moves = {next->x & ~7, next->y & ~7, next->vx, next->vy};
     find_sources(search, index, &moves, next->progress, (Word)1 << ((next->y & 7) * 8 + (next->x & 7)), &walk->sources);
     choice->moves.count = choice->taken = 0;

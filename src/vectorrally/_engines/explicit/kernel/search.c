@@ -65,6 +65,7 @@ static void send(Search *search, const Groups *groups) {
 static void *work(void *argument) {
     Worker *worker = argument;
     Search *search = worker->search;
+    load_program(&worker->constraints, search->program, &worker->arena);
     for (size_t first; (first = atomic_fetch_add(&search->next_busy, TILES_AT_ONCE)) < search->busy.count;)
         for (size_t i = first; i < first + TILES_AT_ONCE && i < search->busy.count; i++) {
             if (!affords(&search->course->budget, 0)) return NULL;
@@ -92,6 +93,8 @@ static Status add_layer(Search *search) {
     Int workers = clamp(last->count / GROUPS_FOR_A_THREAD, 1, search->plan.threads);
     for (Int i = 0; i < workers; i++)
         if (!search->workers[i].search && !prepare_worker(search, &search->workers[i])) return OUT_OF_MEMORY;
+    const Rules *rules = &search->course->rules;
+    if (search->tally.depth <= rules->last_timed_move) rules->write_program(search->tally.depth + 1, &search->program);
     send(search, last);
     search->next_busy = 0;
     in_parallel(work, search->workers, sizeof(Worker), workers);
@@ -101,7 +104,7 @@ static Status add_layer(Search *search) {
         search->tally.words += worker->words, search->tally.states += worker->states;
         worker->words = worker->states = 0;
     }
-    Layer layer = {gathered(search, workers, false), gathered(search, workers, true)};
+    Layer layer = {gathered(search, workers, false), gathered(search, workers, true), search->program};
     if (search->plan.width) narrow(&layer.legal, search->plan.width);
     APPEND(&search->arena, search->layers, layer);
     search->tally.depth++;

@@ -45,6 +45,7 @@ typedef LIST(Group) Groups;
 // Layer n holds the n-th moves of races. Layer 0 has a move that ends on each start, at its speed.
 typedef struct {
     Groups legal, winning;  // a move that wins is only among the latter
+    Program program;        // of the constraints on these moves
 } Layer;
 
 typedef enum {
@@ -81,7 +82,8 @@ typedef struct {
     LIST(size_t) arrivals;   // for 4 * group + quarter, the next that arrives in the same tile
     atomic_size_t next_busy;
     Worker *workers;
-    Int *constraint_values;
+    Program program;          // for the layer that is being made
+    Interpreter constraints;  // for going backwards
 } Search;
 
 #define NO_ARRIVAL SIZE_MAX
@@ -114,7 +116,7 @@ struct Worker {
     bool *is_leaving;
     LIST(Block) arrived_blocks, leaving_blocks;
     Nearby obstacles, targets;
-    Int *constraint_values;
+    Interpreter constraints;
 };
 
 // The moves of the present tile in one block. Only the words that `speeds` names mean anything.

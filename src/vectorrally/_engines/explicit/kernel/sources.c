@@ -2,10 +2,10 @@
 
 static size_t hash_of_group(Place place, Block block) { return mix(mix(hash_of(place), block.x), block.y); }
 
-Index index_of_groups(Arena *arena, const Groups *groups) {
+Index index_of_groups(Arena *arena, const Groups *groups, Program program) {
     size_t size = 2;
     while (size < 2 * groups->count) size *= 2;
-    Index index = {groups->items, size - 1, TAKE(arena, uint32_t, size)};
+    Index index = {groups->items, size - 1, TAKE(arena, uint32_t, size), program};
     for (size_t i = 0; i < groups->count; i++) {
         const Group *group = &groups->items[i];
         size_t slot = hash_of_group((Place){group->tile->place.x, group->tile->place.y, group->after}, group->block);
@@ -36,13 +36,13 @@ static void add_sources(Search *search, const Index *index, const Moves *ending,
 
 void find_sources(Search *search, const Index *index, const Moves *moves, Progress progress, Word wanted, Sources *sources) {
     const Rules *rules = &search->course->rules;
-    if (!search->constraint_values) search->constraint_values = TAKE(&search->arena, Int, 64 * rules->step_count);
+    load_program(&search->constraints, index->program, &search->arena);
     Int fastest_x = larger(rules->top[0], magnitude(rules->starts->vx)), fastest_y = larger(rules->top[1], magnitude(rules->starts->vy));
     Moves before = *moves;
     sources->count = 0;
     for (before.vy = larger(moves->vy - rules->acceleration, -fastest_y); before.vy <= smaller(moves->vy + rules->acceleration, fastest_y); before.vy++) {
         Int ay = moves->vy - before.vy, sideways = rules->sideways[magnitude(ay)];
         for (before.vx = larger(moves->vx - sideways, -fastest_x); before.vx <= smaller(moves->vx + sideways, fastest_x); before.vx++)
-            add_sources(search, index, &before, progress, permitted(search->course, moves, moves->vx - before.vx, ay, wanted, search->constraint_values), sources);
+            add_sources(search, index, &before, progress, permitted(&search->constraints, moves, moves->vx - before.vx, ay, wanted), sources);
     }
 }

@@ -8,9 +8,10 @@ typedef struct {
     const Group *groups;
     size_t mask;
     uint32_t *slots;  // the number of a group, plus 1
+    Program program;  // of the constraints on the moves that follow these
 } Index;
 
-Index index_of_groups(Arena *arena, const Groups *groups);
+Index index_of_groups(Arena *arena, const Groups *groups, Program program);
 
 // Moves of one word of an indexed group. The move of bit n ends where that of bit n + gain begins.
 typedef struct {

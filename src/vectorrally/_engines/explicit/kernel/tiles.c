@@ -19,7 +19,6 @@ bool prepare_worker(Search *search, Worker *worker) {
     if (search->course->bitmap.bytes) worker->cells = TAKE(arena, const CellsMet *, 64 * blocks) + at_rest;
     worker->arrived_speeds = TAKE(arena, uint64_t, blocks) + middle;
     worker->is_leaving = TAKE(arena, bool, blocks) + middle;
-    worker->constraint_values = TAKE(arena, Int, 64 * rules->step_count);
     return true;
 }
 
@@ -54,19 +53,18 @@ static void receive(Worker *worker, const Group *group, int quarter) {
 
 // Any acceleration, within the top speeds and the constraints.
 static void spread(Worker *worker, Moves arrival, Word word) {
-    const Course *course = worker->search->course;
-    const Rules *rules = &course->rules;
+    const Rules *rules = &worker->search->course->rules;
     Moves next = arrival;
     Int highest = smaller(arrival.vy + rules->acceleration, rules->top[1]);
     for (next.vy = larger(arrival.vy - rules->acceleration, -rules->top[1]); next.vy <= highest; next.vy++) {
         Int sideways = rules->sideways[magnitude(next.vy - arrival.vy)];
         Int first = larger(arrival.vx - sideways, -rules->top[0]), last = smaller(arrival.vx + sideways, rules->top[0]);
         Word *row = worker->leaving + next.vy * worker->stride;
-        if (!rules->step_count)
+        if (!worker->constraints.program.count)
             for (Int vx = first; vx <= last; vx++) row[vx] |= word;
         else
             for (next.vx = first; next.vx <= last; next.vx++)
-                row[next.vx] |= permitted(course, &next, next.vx - arrival.vx, next.vy - arrival.vy, word, worker->constraint_values);
+                row[next.vx] |= permitted(&worker->constraints, &next, next.vx - arrival.vx, next.vy - arrival.vy, word);
     }
 }
 
@@ -75,7 +73,7 @@ static void accelerate(Worker *worker, Block block) {
     uint64_t *known = &worker->arrived_speeds[number_of(worker, block)], speeds = *known;
     *known = 0;
     Box reached = box_round(speeds, 8 * (Int)block.x, 8 * (Int)block.y);
-    bool is_usual = rules->acceleration == 1 && rules->sideways[1] == 1 && !rules->step_count;
+    bool is_usual = rules->acceleration == 1 && rules->sideways[1] == 1 && !worker->constraints.program.count;
     for (int axis = 0; axis < 2; axis++) {
         is_usual &= -rules->top[axis] < reached.low[axis] && reached.high[axis] < rules->top[axis];
         reached.low[axis] = larger(reached.low[axis] - rules->acceleration, -rules->top[axis]) >> 3;
@@ -125,7 +123,8 @@ static Word *tried_in(Worker *worker, Block block) {
     return tried;
 }
 
-// A move that was tried in an earlier layer can be part of no shortest race from this one.
+// A move that was tried in an earlier layer can be part of no shortest race from this one, once
+// the constraints no longer tell the two apart.
 static void leave(Worker *worker, Block block) {
     const Word *columns = view_of(worker, 0, block)->in_time, *rows = view_of(worker, 1, block)->in_time;
     Word *leaving = worker->leaving + first_speed(worker, block), any = 0;
@@ -137,10 +136,12 @@ static void leave(Worker *worker, Block block) {
         memset(leaving, 0, 8 * sizeof *leaving);
     }
     if (!any) return;
-    Word *tried = tried_in(worker, block);
-    for (int speed = 0; speed < 64; speed++) {
-        batch.words[speed] &= ~tried[speed];
-        tried[speed] |= batch.words[speed];
+    if (worker->search->tally.depth >= worker->search->course->rules.last_timed_move) {
+        Word *tried = tried_in(worker, block);
+        for (int speed = 0; speed < 64; speed++) {
+            batch.words[speed] &= ~tried[speed];
+            tried[speed] |= batch.words[speed];
+        }
     }
     for (int speed = 63; speed >= 0; speed--) batch.speeds = 2 * batch.speeds + (batch.words[speed] != 0);
     if (!batch.speeds) return;

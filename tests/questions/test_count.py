@@ -1,0 +1,74 @@
+"""`count`, from Python and as a command."""
+
+import json
+import time
+
+import pytest
+
+from support.cli import run
+from support.courses import any_course, mixed_course
+from support.reference import shortest_and_count
+from support.tracks import TRACKS
+from vectorrally import InputError, count, load
+from vectorrally._game.rules.features import Feature
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_counts_agree_with_the_reference(seed):
+    without = [Feature.MANY_CHECKPOINTS]
+    course = any_course(seed + 100, without=without) if seed % 2 else mixed_course(seed + 100)
+    counted = count(course, listing=40)
+    assert (counted.moves, counted.paths) == shortest_and_count(course)
+    assert len(set(counted.listed)) == min(counted.paths, 40)
+
+
+def test_a_constraint_is_counted_and_shown():
+    done = run("count", "paper", "--constraint", "speed <= 1")
+    assert "848 optimal paths, of 19 moves" in done.stdout
+    assert "Constraint: speed <= 1" in done.stdout
+    counted = json.loads(run("count", "paper", "--constraint", "speed <= 1", "--json").stdout)
+    assert (counted["paths"], counted["constraints"]) == (848, ["speed <= 1"])
+    assert count(load("paper"), constraints="speed <= 1").paths == 848
+
+
+@pytest.mark.parametrize(("side", "expected"), [("left", (10, 61)), ("right", (8, 802))])
+def test_sutton_and_bartos_tracks_under_their_constraint(side, expected):
+    if not (file := TRACKS / f"numeric/sutton-{side}.csv").exists():
+        pytest.skip("the public tracks are absent")
+    course = load(file, legend=["0=wall", "1=road", "2=start", "3=finish"])
+    counted = count(course, constraints="0 <= vx <= 4 and 0 <= vy <= 4 and vx + vy > 0")
+    assert (counted.moves, counted.paths) == expected
+
+
+def test_a_count_passes_64_bits():
+    assert count(load("slalom-8")).paths > 2**63
+
+
+def test_a_huge_acceleration_is_counted():
+    counted = count(load("paper", max_acceleration=1000))
+    assert (counted.moves, counted.paths) == shortest_and_count(load("paper", max_acceleration=20))
+
+
+def test_a_timeout_while_listing_keeps_the_count(monkeypatch):
+    def one_and_no_more(self):
+        yield next(paths(self))
+        time.sleep(60)
+
+    from vectorrally._engines.explicit.passes import Pass
+
+    paths, whole = Pass.paths, count(load("paper"), listing=1)
+    monkeypatch.setattr(Pass, "paths", one_and_no_more)
+    counted = count(load("paper"), listing=5, timeout=2)
+    assert (counted.status, counted.paths, counted.listed) == ("optimal", whole.paths, whole.listed)
+    assert (counted.reason, whole.reason) == ("timeout after 2 s", None)
+
+
+def test_a_limit_before_the_count_gives_unknown():
+    counted = count(load("forest-1000"), memory_limit=1)
+    assert (counted.status, counted.paths) == ("unknown", None)
+    assert "memory limit of 1 MB" in counted.reason
+
+
+def test_only_a_course_is_counted():
+    with pytest.raises(InputError, match="takes a Course"):
+        count("paper")

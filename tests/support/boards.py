@@ -1,0 +1,114 @@
+"""Seeded courses that strain the kernel: wide, far from the origin, walled, and lapped."""
+
+from support.courses import Board, first_valid
+from vectorrally import Course
+
+
+def walled_course(seed):
+    """Long walls that force detours, on boards of many tiles."""
+
+    def keys(rng):
+        size = [rng.choice([12, 30, 70, 140]), rng.choice([4, 7, 10])][:: rng.choice([1, -1])]
+        low = [rng.randint(-70, 5), rng.randint(-70, 5)]
+        on_grid = rng.random() < 0.5
+
+        def point():
+            return [low[axis] + rng.randint(0, size[axis]) for axis in (0, 1)]
+
+        def shape(*sides):
+            corner = point()
+            block = corner + [
+                n + rng.randint(0, side) for n, side in zip(corner, sides, strict=True)
+            ]
+            return {"cells": block} if on_grid else block
+
+        return {
+            "bounds": [*low, low[0] + size[0], low[1] + size[1]],
+            "start": [point() for _ in range(rng.choice([1, 1, 3]))],
+            "start_speed": rng.choice([[0, 0], [0, 0], [0, 0], [1, -1], [-2, 0]]),
+            "finish": [shape(1, 1) for _ in range(rng.choice([1, 1, 2]))],
+            "obstacles": [shape(*rng.choice([(2, 9), (9, 2)])) for _ in range(rng.randint(2, 7))],
+            "rules": {
+                "contact": rng.choice(["touch", "enter"]),
+                "finish": rng.choice(["stop", "land", "pass", "cross"]),
+                "acceleration": rng.choice(["square", "square", "diamond", "disc"]),
+                "max_acceleration": rng.choice([1, 1, 1, 3]),
+                "max_speed": rng.choice([None, None, 3]),
+            },
+        }
+
+    return first_valid(seed, keys)
+
+
+def crowded_course(seed, side=40):
+    """Many shapes of any kind under any rules, with checkpoints, and decimals now and then."""
+
+    def keys(rng):
+        board = Board(rng, side)
+        on_grid = seed % 3 == 0
+        shape = board.cells if on_grid else board.shape
+        contact = rng.choice(["touch", "enter", "enter", "land", *["rounded"] * 2 * on_grid])
+        data = {
+            **board.common_keys(),
+            "obstacles": [shape(rng.choice([3, side // 4])) for _ in range(rng.randint(3, 14))],
+            "checkpoints": [shape(2) for _ in range(rng.choice([0, 0, 1, 3]))],
+            "rules": {
+                **board.motion_rules(),
+                "contact": contact,
+                "halves": rng.choice(["up", "screen", "back"]) if contact == "rounded" else "up",
+                "checkpoints": rng.choice(["ordered", "any"]),
+                "collect": rng.choice(["touch", "touch", "land"]),
+            },
+        }
+        if rng.random() < 0.2:
+            data["lap"] = {"gate": [board.point(), board.point()], "count": rng.choice([1, 2])}
+        else:
+            data["finish"] = [shape(2) for _ in range(rng.choice([1, 1, 2]))]
+            data["rules"]["finish"] = rng.choice(["stop", "land", "pass", "cross", "cross"])
+        if rng.random() < 0.3:
+            parts = rng.choice([2, 5, 1000])
+            for key in sorted({"finish", "obstacles", "checkpoints", "lap"}.intersection(data)):
+                data[key] = board.nudged(data[key], parts)
+        return data
+
+    return first_valid(seed, keys)
+
+
+def circuit(seed):
+    """A gate that may or may not close the gap between an island and the bounds."""
+
+    def keys(rng):
+        along, across = rng.choice([0, 1, 2, -1, -6]), rng.choice([0, 0, 0, 1, -3])
+        far = [rng.choice([6, 6, 6, 7, 4]), across + rng.choice([0, 0, 1, -4])]
+        gate = [[along, across], far][:: rng.choice([1, -1])]
+        diamond = {"polygon": [[3, 0], [0, 2], [-2, 0], [1, -3]]}
+        disc = {"disc": [0, 0, rng.randint(1, 4)]}
+        island = rng.choice([disc, diamond, [-2, -1, 1, 2], [-1, -3, 2, 1]])
+        corner = [rng.randint(-6, 6), rng.randint(-6, 6)]
+        return {
+            "bounds": [-6, -6, 6, 6],
+            "start": [rng.choice([*gate, [5, 0], [0, 5], corner[::-1]])],
+            "obstacles": [island, *[corner + [n + 2 for n in corner]] * rng.randint(0, 1)],
+            "checkpoints": [[-5, 0, -5, 1]] * rng.choice([0, 0, 1]),
+            "lap": {"gate": [end[:: 1 - seed % 2 * 2] for end in gate], "count": rng.randint(1, 2)},
+            "rules": {"contact": rng.choice(["touch", "enter", "enter", "land"])},
+        }
+
+    return first_valid(seed, keys)
+
+
+def shifted(course, dx, dy):
+    """The same race elsewhere. Its coordinates must be whole, and it has no constraints."""
+
+    def moved(value, key=None):
+        if isinstance(value, dict):
+            return {name: moved(entry, name) for name, entry in value.items()}
+        if not isinstance(value, list) or key == "start_speed":
+            return value
+        if value and all(isinstance(n, int) for n in value):
+            offsets = (dx, dy, 0) if key == "disc" else (dx, dy, dx, dy)
+            return [n + offset for n, offset in zip(value, offsets, strict=False)]
+        return [moved(entry) for entry in value]
+
+    data = course.to_data()
+    return Course(**moved({key: value for key, value in data.items() if key != "format"}))
