@@ -2,12 +2,14 @@
 
 import json
 import time
+from collections import Counter
+from itertools import product
 
 import pytest
 
 from support.cli import run
 from support.courses import any_course, mixed_course
-from support.reference import shortest_and_count
+from support.reference import Game, shortest_and_count
 from support.tracks import TRACKS
 from vectorrally import InputError, count, load
 from vectorrally._game.rules.features import Feature
@@ -35,7 +37,7 @@ def test_a_constraint_is_counted_and_shown():
 def test_sutton_and_bartos_tracks_under_their_constraint(side, expected):
     if not (file := TRACKS / f"numeric/sutton-{side}.csv").exists():
         pytest.skip("the public tracks are absent")
-    course = load(file, legend=["0=wall", "1=road", "2=start", "3=finish"])
+    course = load(file, legend={"0": "wall", "1": "road", "2": "start", "3": "finish"})
     counted = count(course, constraints="0 <= vx <= 4 and 0 <= vy <= 4 and vx + vy > 0")
     assert (counted.moves, counted.paths) == expected
 
@@ -45,8 +47,17 @@ def test_a_count_passes_64_bits():
 
 
 def test_a_huge_acceleration_is_counted():
-    counted = count(load("paper", max_acceleration=1000))
-    assert (counted.moves, counted.paths) == shortest_and_count(load("paper", max_acceleration=20))
+    """With any speed at its command, the car goes from any point to any that it can see."""
+    course = load("paper", max_acceleration=1000)
+    game = Game(course.replace(max_acceleration=1).to_data())  # only its geometry is asked
+    points = list(product(range(11), repeat=2))
+    firsts = [point for point in points if game.legal((0, 0), point)]
+    ways, moves = Counter(firsts), 1
+    while not (paths := sum(ways[x, 0] for x in (8, 9, 10))):
+        ways = Counter({q: sum(ways[p] for p in +ways if game.legal(p, q)) for q in points})
+        moves += 1
+    counted = count(course)
+    assert (counted.moves, counted.paths) == (moves + 1, paths)
 
 
 def test_a_timeout_while_listing_keeps_the_count(monkeypatch):

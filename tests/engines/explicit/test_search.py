@@ -124,7 +124,7 @@ def test_a_huge_acceleration_needs_little_memory():
     course = load("paper", max_acceleration=1000)
     search = Search(course, memory=5)
     search.settle()
-    assert search.known.upper == shortest(course.replace(max_acceleration=20))
+    assert search.known.upper == solve(course, solver="z3", lemmas=False).moves
 
 
 def test_a_beam_finds_a_good_path_and_respects_its_horizon():

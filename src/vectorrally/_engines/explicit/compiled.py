@@ -7,7 +7,14 @@ from ctypes import byref
 from itertools import chain
 from typing import Any
 
-from vectorrally._engines.explicit.native import NEVER, Awards, KernelRules, Program, WriteProgram, kernel
+from vectorrally._engines.explicit.native import (
+    NEVER,
+    Awards,
+    KernelRules,
+    Program,
+    WriteProgram,
+    kernel,
+)
 from vectorrally._engines.explicit.scope import TAKEN, beyond_search
 from vectorrally._errors import InternalError
 from vectorrally._failures import Cause, GaveUpError

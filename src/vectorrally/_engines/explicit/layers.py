@@ -15,7 +15,6 @@ from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.reach import bounds_of
 
 
-
 class Table(NamedTuple):
     """A bound along one axis. A lane is the whole points from `low` to `high` across a line.
 
@@ -73,7 +72,10 @@ class _Adopted(Projection):
 
     def __init__(self, compiled: Compiled, table: Table) -> None:
         super().__init__(compiled, table.axis)
-        (low, high), (sheets, lanes, speeds) = bounds_of(compiled.course, self.axis), table.left.shape
+        (low, high), (sheets, lanes, speeds) = (
+            bounds_of(compiled.course, self.axis),
+            table.left.shape,
+        )
         self._firsts = np.searchsorted(table.line, np.arange(low, high + 2)).astype(np.uint32)
         self._stretches = np.zeros((lanes, 4), np.int32)
         self._stretches[:, :3] = np.stack([table.low, table.high, np.arange(lanes)], axis=1)
@@ -84,5 +86,7 @@ class _Adopted(Projection):
         self._left[:, :, half_row - top : half_row + top + 1] = np.where(
             left < NEVER, np.maximum(left, 1), 0
         )
-        firsts, stretches, rows = (a.ctypes.data for a in (self._firsts, self._stretches, self._left))
+        firsts, stretches, rows = (
+            a.ctypes.data for a in (self._firsts, self._stretches, self._left)
+        )
         kernel.projection_adopt(self.address, firsts, stretches, lanes, rows)

@@ -2,14 +2,22 @@
 
 It tries each move once, in the first layer that has it. A move is dropped only if a projection
 shows that it cannot lead to a win in time. So a pass finds the shortest race if that is within its
-horizon, and otherwise refutes the horizon. A pass with a `width` is a beam search, and does neither.
+horizon, and otherwise refutes the horizon. With a `width` it is a beam search, and does neither.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from ctypes import byref, c_int64, c_void_p, string_at
 
 from vectorrally._engines.explicit.compiled import Compiled
-from vectorrally._engines.explicit.native import NEVER, ROW_LENGTH, Aim, KernelPlan, SearchHead, Stage, kernel
+from vectorrally._engines.explicit.native import (
+    NEVER,
+    ROW_LENGTH,
+    Aim,
+    KernelPlan,
+    SearchHead,
+    Stage,
+    kernel,
+)
 from vectorrally._engines.explicit.projection import Projection
 from vectorrally._game.rules.replay import Path
 

@@ -7,13 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vectorrally._core.checker import Undecided
-from vectorrally._core.driver import KnownBounds
 from vectorrally._engines.explicit.compiled import Compiled
 from vectorrally._engines.explicit.native import ROW_LENGTH, Aim, kernel
 from vectorrally._engines.explicit.passes import Pass
 from vectorrally._engines.explicit.search import Search
-from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.arrays import Ints
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.features import Feature

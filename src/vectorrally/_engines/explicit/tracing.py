@@ -18,7 +18,7 @@ Instruction = tuple[int, int, int]  # an operation, and the numbers of two earli
 
 
 def program_of(course: Course, t: int) -> list[Instruction]:
-    """For the move numbered t. The last instruction gives the verdict; with none, all is allowed."""
+    """For move number t. The last instruction gives the verdict; with none, all is allowed."""
     program: dict[Instruction, int] = {}
     inputs = (Operation.X, Operation.Y, Operation.VX, Operation.VY, Operation.AX, Operation.AY)
     x, y, vx, vy, ax, ay = (_Traced(program, (operation, 0, 0)) for operation in inputs)
