@@ -18,14 +18,12 @@ from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.features import Feature
 from vectorrally._process.limits import Limits
-from vectorrally._process.memory import spare_megabytes
 from vectorrally._verifier.rooms.half_planes import MAX_WORK, Budget
 from vectorrally._verifier.rooms.invariants import Invariant
 from vectorrally._verifier.rooms.terrain import LAP
 
 _QUICK_WORK = 100_000  # with decimals, whose fractions are slow, a tenth of that
 _QUICK_STATES = 200_000
-_STATE_BYTES = 128  # what `exhaust` allows itself for each state
 _SOLVER_PATCHES = 2_000  # z3's time grows much faster than that of the exact check
 
 
@@ -35,7 +33,9 @@ def screen(course: Course, limits: Limits) -> str | None:
     if not joined or any(course.start_speed):
         quick = _QUICK_WORK // 10 if Feature.DECIMALS in course.features else _QUICK_WORK
         proof = _by_invariant(course, MAX_WORK if joined is False else quick)
-    return proof or (_by_exhaustion(course, _QUICK_STATES) if is_suspect(course) else None)
+    if not proof and is_suspect(course):
+        return _by_exhaustion(course, _QUICK_STATES, limits.memory)
+    return proof
 
 
 def invariants(course: Course, limits: Limits) -> str | None:
@@ -47,7 +47,7 @@ def invariants(course: Course, limits: Limits) -> str | None:
 
 def exhaustion(course: Course, limits: Limits) -> str | None:
     """Goes on while memory lasts."""
-    return _by_exhaustion(course, (limits.memory or spare_megabytes()) * 2**20 // _STATE_BYTES)
+    return _by_exhaustion(course, None, limits.memory)
 
 
 def _is_joined(course: Course) -> bool | None:
@@ -89,8 +89,8 @@ def _confirmed_by_z3(invariants: Sequence[Invariant]) -> bool:
     return True
 
 
-def _by_exhaustion(course: Course, max_states: int) -> str | None:
-    from vectorrally._engines.explicit.search import exhaust
+def _by_exhaustion(course: Course, max_states: int | None, memory: int | None) -> str | None:
+    from vectorrally._engines.explicit.exhaustion import exhaust
 
-    closed = exhaust(course, max_states)
+    closed = exhaust(course, max_states, memory)
     return None if closed is None else f"no move wins from any of the car's {closed.size:,} states"

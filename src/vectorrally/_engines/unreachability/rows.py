@@ -84,7 +84,9 @@ ROWS = (
         "visits every state that the constraints leave open",
         _reporting(_constrained_exhaustion),
         takes=_EVERY_RULE,
-        beside_named=lambda task: Turn(1) if task.course.constraints else None,
+        beside_named=lambda task: (
+            Turn(1) if task.choice.encoding and task.course.constraints else None
+        ),
     ),
     Engine(
         "invariants",
@@ -99,6 +101,7 @@ ROWS = (
         "visits every state",
         _reporting(_exhaustion),
         takes=_EVERY_RULE,
-        beside_named=lambda task: _joining(task, 3, inf),
+        # `search`, which has no encoding, exhausts a course by itself.
+        beside_named=lambda task: _joining(task, 3, inf) if task.choice.encoding else None,
     ),
 )

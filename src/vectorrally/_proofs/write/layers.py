@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from vectorrally._engines.explicit.layers import Layer, layers
 from vectorrally._errors import InputError
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.arrays import Ints
 from vectorrally._game.rules.course import Course
-from vectorrally._proofs.write.standin import Layer, layers
 from vectorrally._proofs.write.tables import solved_projection
 from vectorrally._verifier import folder
 from vectorrally._verifier.layers.closure import COLUMNS, timeless
