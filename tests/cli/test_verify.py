@@ -1,10 +1,13 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 from subprocess import PIPE
-from time import sleep
+from time import monotonic, sleep
+
+import pytest
 
 from support.cli import run
 
@@ -43,13 +46,30 @@ def test_a_limit_exits_3():
     assert verdict["limit"].startswith("timeout")
 
 
+def wait_for_a_draft(child, place):
+    while not any(os.path.exists(hidden / "claim.json") for hidden in place.iterdir()):
+        assert child.poll() is None
+        sleep(0.01)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_program_that_dies_while_certifying_leaves_no_folder(number, tmp_path):
+    script = "from vectorrally import load, solve\n"
+    script += "solve(load('paper-x100'), certificate='proof', evidence='lrat')"
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path) as child:
+        wait_for_a_draft(child, tmp_path)
+        child.send_signal(number)
+    deadline = monotonic() + 30
+    while os.listdir(tmp_path) and monotonic() < deadline:
+        sleep(0.01)
+    assert (child.returncode, os.listdir(tmp_path)) == (-number, [])
+
+
 def test_sigterm_while_certifying_leaves_no_folder(tmp_path):
     options = ["--certificate", "proof", "--evidence", "lrat"]
     command = [sys.executable, "-m", "vectorrally", "solve", "paper-x100", *options]
     with subprocess.Popen(command, cwd=tmp_path, stdout=PIPE, stderr=PIPE, text=True) as child:
-        while not any(os.path.exists(f / "certificate" / "claim.json") for f in tmp_path.iterdir()):
-            assert child.poll() is None
-            sleep(0.01)
+        wait_for_a_draft(child, tmp_path)
         child.terminate()
         assert "no certificate was written: interrupted" in child.communicate()[1]
     assert (child.returncode, os.listdir(tmp_path)) == (3, [])

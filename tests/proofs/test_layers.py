@@ -42,7 +42,7 @@ def write(place, course, bound, path=None):
     claim |= {"course": course.to_data(), "course_digest": folder.digest(course.to_data())}
     write_json(place / "claim.json", {**claim, "unique": bool(path), "evidence": "layers"})
     return writer.write_layers(
-        course, bound if path or not bound else bound - 1, place, 10**6, None
+        course, bound if path or not bound else bound - 1, place, 10**6, Limits()
     )
 
 
@@ -157,11 +157,11 @@ def test_an_unsound_pruning_in_the_search_gives_a_certificate_that_is_rejected(
 ):
     search = writer.layers
 
-    def never_fast(course, horizon, tables, memory):
+    def never_fast(course, horizon, tables, *limits):
         for table in tables:
             speeds = np.arange(table.left.shape[2]) - table.left.shape[2] // 2
             table.left[:, :, abs(speeds) > 1] = NEVER
-        return search(course, horizon, tables, memory)
+        return search(course, horizon, tables, *limits)
 
     monkeypatch.setattr(writer, "layers", never_fast)
     crawl = solve(PAPER.replace(max_speed=1)).path

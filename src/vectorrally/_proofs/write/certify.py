@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import monotonic
 
 from vectorrally._core.driver import Bounds, Tell
@@ -19,6 +18,7 @@ from vectorrally._game.rules.replay import Path as RacePath
 from vectorrally._process.limits import Limits
 from vectorrally._process.race import Entrant, race
 from vectorrally._proofs.write.files import write_json
+from vectorrally._proofs.write.staging import staging
 from vectorrally._verifier import folder
 from vectorrally._verifier.folder import LAYERED, LRAT, ROOMS
 from vectorrally._verifier.landings import landings_needed
@@ -44,7 +44,7 @@ def check_destination(directory: Path) -> None:
             raise InputError(f"{directory}: already exists; give a new or an empty folder")
         if place == Path.cwd():
             raise InputError(f"{directory}: is the working folder; give a new one inside it")
-        with _staging(place):
+        with staging(place):
             pass
     except OSError as error:
         raise InputError(f"{directory}: cannot be written: {error.strerror}") from None
@@ -69,10 +69,8 @@ def certify(
     failures: dict[str | None, str] = {}
     try:
         for kind, most_runs in _attempts(course, outcome, evidence.lower(), unique):
-            with _staging(place) as hidden:
-                draft = Path(hidden, "certificate")
-                draft.mkdir()
-                writer = _Writer(course, outcome, unique, kind, most_runs, limits.memory, draft)
+            with staging(place) as draft:
+                writer = _Writer(course, outcome, unique, kind, most_runs, limits, draft)
                 ended = race([Entrant("certificate", writer.work)], limits)
                 if ended.limit:
                     return ended.limit.message
@@ -108,11 +106,6 @@ def _attempts(
         yield from ((LAYERED, _MOST_RUNS), (LRAT, 0))
 
 
-def _staging(place: Path) -> "TemporaryDirectory[str]":
-    """On the same file system as the place, so that one rename can publish it."""
-    return TemporaryDirectory(prefix=".vectorrally-", dir=next(filter(Path.exists, place.parents)))
-
-
 def _allowance(outcome: Outcome[RacePath], limits: Limits) -> Limits:
     """What is left of the timeout; or, if the search used it up, as long again."""
     spent = monotonic() - (limits.began or monotonic())
@@ -131,7 +124,7 @@ class _Writer:
     unique: bool
     kind: str | None
     most_runs: int
-    memory: int | None
+    limits: Limits
     draft: Path
 
     def work(self, bounds: Bounds, tell: Tell[RacePath]) -> None:
@@ -162,7 +155,7 @@ class _Writer:
             from vectorrally._proofs.write.layers import write_layers
 
             horizon = bound if bound is None or self.unique else bound - 1
-            return write_layers(self.course, horizon, self.draft, self.most_runs, self.memory)
+            return write_layers(self.course, horizon, self.draft, self.most_runs, self.limits)
         if self.kind == LRAT and bound:
             from vectorrally._proofs.write.refutation import write_refutation
 

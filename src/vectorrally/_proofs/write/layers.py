@@ -10,6 +10,7 @@ from vectorrally._errors import InputError
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.arrays import Ints
 from vectorrally._game.rules.course import Course
+from vectorrally._process.limits import Limits
 from vectorrally._proofs.write.tables import solved_projection
 from vectorrally._verifier import folder
 from vectorrally._verifier.layers.closure import COLUMNS, timeless
@@ -21,7 +22,7 @@ _NOT_FIRST, _NOT_LAST = np.uint64(0xFEFEFEFEFEFEFEFE), np.uint64(0x7F7F7F7F7F7F7
 
 
 def write_layers(
-    course: Course, horizon: int | None, draft: Path, most_runs: int, memory: int | None
+    course: Course, horizon: int | None, draft: Path, most_runs: int, limits: Limits
 ) -> int | None:
     """Writes the layers of every race of up to `horizon` moves, or of any number if that is None.
 
@@ -44,7 +45,7 @@ def write_layers(
     parts: dict[str, list[Ints]] = {name: [] for name in COLUMNS}
     count, shortest = 0, None
     pruning = [table.for_search(course) for table in solved]
-    for moves, layer in enumerate(layers(course, horizon, pruning, memory)):
+    for moves, layer in enumerate(layers(course, horizon, pruning, limits.memory, limits.jobs)):
         first, end = _runs_of(layer, numbering)
         if (count := count + len(first)) > most_runs:
             raise GaveUpError(f"the layers have over {most_runs:,} runs of states")

@@ -79,10 +79,10 @@ def read_tables(file: Path, course: Course, say: Say) -> list[Heuristic]:
             first, last = bounds_of(course, axis)
             if not (course.finish or course.lap) or not last - first < left.size <= MAX_ENTRIES:
                 raise InputError("is not a table for this course")
+            left = np.where(left < 0, NEVER, left.astype(np.int64).clip(0, NEVER))
             try:
                 projection = Projection(course, axis, obstacles, Budget(MAX_WORK))
+                heuristics.append(Heuristic(projection, left))
             except GaveUpError as error:
                 raise InputError(str(error)) from None
-            left = left.astype(np.int64)
-            heuristics.append(Heuristic(projection, np.where(left < 0, NEVER, left.clip(0, NEVER))))
     return heuristics
