@@ -3,13 +3,16 @@
 import pytest
 
 from support import reference
-from support.courses import mixed_course
+from support.courses import any_course, mixed_course
 from vectorrally._core.checker import Refuted
 from vectorrally._core.refinement import Refinement
 from vectorrally._engines.cegar.refiner import RallyRefiner
+from vectorrally._game.rules.features import Feature
 from vectorrally._proofs.write.refutation import FrozenRelaxation
 from vectorrally._verifier.refutation.cuts import CutChecker
 from vectorrally._verifier.refutation.formula import BoundFormula
+
+LEFT_OUT = [Feature.CONSTRAINTS, Feature.MANY_CHECKPOINTS]  # the second is slow
 
 
 def ask(course, k):
@@ -18,9 +21,9 @@ def ask(course, k):
     return Refinement(relaxation, judge).check(k), relaxation
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(90))
 def test_it_is_refuted_exactly_below_the_minimum(seed):
-    course = mixed_course(seed)
+    course = mixed_course(seed) if seed < 60 else any_course(seed, 5, LEFT_OUT)
     moves = reference.shortest(course)
     if moves is None:
         assert isinstance(ask(course, 6)[0], Refuted)

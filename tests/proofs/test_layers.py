@@ -8,12 +8,10 @@ import numpy as np
 import pytest
 
 from support import reference
-from support.certificates import certified, edit, edit_arrays, outcome_of, rejection
-from support.courses import any_course, case
-from support.enclosures import crowded_course
+from support.certificates import certified, edit, edit_arrays, outcome_of, random_course, rejection
+from support.courses import case
 from vectorrally import Course, solve, verify
 from vectorrally._core.checker import Refuted, Run
-from vectorrally._game.rules.features import Feature
 from vectorrally._process.limits import Limits
 from vectorrally._proofs.write import layers as writer
 from vectorrally._proofs.write.certify import certify
@@ -23,12 +21,7 @@ from vectorrally._verifier.claim import judge
 from vectorrally._verifier.layers.runs import NEVER, Earliest, Runs
 
 PAPER = case("paper.json")
-BEYOND = [Feature.TIME, Feature.MANY_CHECKPOINTS]
 answer_of = cache(reference.shortest_and_count)
-
-
-def random_course(seed):
-    return any_course(seed // 2, 5, without=BEYOND) if seed % 2 else crowded_course(seed // 2)
 
 
 def write(place, course, bound, path=None):

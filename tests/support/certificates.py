@@ -4,10 +4,19 @@ import json
 
 import numpy as np
 
+from support.courses import any_course
+from support.enclosures import crowded_course
 from vectorrally import solve, verify
 from vectorrally._core.checker import Effort
 from vectorrally._core.driver import Report
 from vectorrally._core.outcome import Outcome
+from vectorrally._game.rules.features import Feature
+
+
+def random_course(seed):
+    """Under any rules that layers can state."""
+    beyond = [Feature.TIME, Feature.MANY_CHECKPOINTS]
+    return any_course(seed // 2, 5, without=beyond) if seed % 2 else crowded_course(seed // 2)
 
 
 def outcome_of(*answers, effort=None):

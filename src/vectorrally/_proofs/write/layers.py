@@ -13,7 +13,7 @@ from vectorrally._game.rules.course import Course
 from vectorrally._process.limits import Limits
 from vectorrally._proofs.write.tables import solved_projection
 from vectorrally._verifier import folder
-from vectorrally._verifier.layers.closure import COLUMNS, timeless
+from vectorrally._verifier.layers.closure import COLUMNS, starting_states, timeless
 from vectorrally._verifier.layers.numbering import CarStates, Numbering
 from vectorrally._verifier.layers.runs import NEVER, Runs
 from vectorrally._verifier.layers.tables import AXES
@@ -42,21 +42,27 @@ def write_layers(
         tables[f"obstacles_{AXES[projection.axis]}"] = _narrowed(np.array(obstacles))
     np.savez(draft / folder.TABLES, **tables)
 
-    parts: dict[str, list[Ints]] = {name: [] for name in COLUMNS}
+    # The search leaves out a start from which no move is possible, and layer 0 may not.
+    starts = numbering.numbers(starting_states(course))
+    parts = [_columns(0, Runs(starts, starts + 1).merged(), numbering)]
     count, shortest = 0, None
     pruning = [table.for_search(course) for table in solved]
     for moves, layer in enumerate(layers(course, horizon, pruning, limits.memory, limits.jobs)):
-        first, end = _runs_of(layer, numbering)
-        if (count := count + len(first)) > most_runs:
+        runs = _runs_of(layer, numbering)
+        if (count := count + len(runs.first)) > most_runs:
             raise GaveUpError(f"the layers have over {most_runs:,} runs of states")
-        columns = np.full(len(first), moves), *numbering.states(first), end - first
-        for name, column in zip(COLUMNS, columns, strict=True):
-            parts[name].append(_narrowed(column))
+        if moves:
+            parts.append(_columns(moves, runs, numbering))
         if layer.wins:
             shortest = moves + 1
-    whole: dict[str, Any] = {name: np.concatenate(columns) for name, columns in parts.items()}
+    whole: dict[str, Any] = {name: np.concatenate([p[name] for p in parts]) for name in COLUMNS}
     np.savez(draft / folder.LAYERS, **whole)
     return shortest
+
+
+def _columns(moves: int, runs: Runs, numbering: Numbering) -> dict[str, Ints]:
+    columns = np.full(len(runs.first), moves), *numbering.states(runs.first), runs.end - runs.first
+    return dict(zip(COLUMNS, map(_narrowed, columns), strict=True))
 
 
 def _runs_of(layer: Layer, numbering: Numbering) -> Runs:

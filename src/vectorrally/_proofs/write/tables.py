@@ -54,7 +54,7 @@ def solved_projection(course: Course, axis: int) -> SolvedProjection | None:
     for count, units in attempts.items():
         with suppress(GaveUpError):
             projection = Projection(course, axis, course.obstacles[:count], Budget(units))
-            return SolvedProjection(projection, range(count), *_moves_left(projection))
+            return SolvedProjection(projection, range(count), *moves_left(projection))
     return None
 
 
@@ -63,7 +63,8 @@ def _entries(course: Course, axis: int) -> int:
     return (last - first + 1) * (2 * top_speed(course, axis) + 1)
 
 
-def _moves_left(projection: Projection) -> tuple[Ints, Ints]:
+def moves_left(projection: Projection) -> tuple[Ints, Ints]:
+    """On arrival and on departure. Raises GaveUpError if the projection has too many moves."""
     top, width = projection.top, projection.won + 1
     size = (2 * top + 1) * width
     # A move keeps its speed, so both its ends are in one row of the tables.

@@ -44,6 +44,11 @@ def accelerations(course: Course) -> Ints:
     return np.array([a for a in product(steps, steps) if course.rules.allows_acceleration(*a)])
 
 
+def starting_states(course: Course) -> CarStates:
+    begin, (vx, vy) = Referee.of(course).begin, course.start_speed
+    return CarStates(*np.array([(*begin((x, y))[0], vx, vy, y, x) for x, y in course.start]).T)
+
+
 class Layers:
     """The runs of states in a certificate, sorted by their `times`.
 
@@ -121,9 +126,7 @@ class _Closure:
         self.waiting = 0
 
     def check_starts(self) -> None:
-        referee, (vx, vy) = self.referee, self.course.start_speed
-        starts = [(*referee.begin((x, y))[0], vx, vy, y, x) for x, y in self.course.start]
-        times = self.earliest.at(self.numbering.numbers(CarStates(*np.array(starts).T)))
+        times = self.earliest.at(self.numbering.numbers(starting_states(self.course)))
         if times.any():
             raise InputError(f"the start {self.course.start[times.argmax()]} is not in layer 0")
 
