@@ -1,0 +1,1 @@
+"""Engines for checkpoints in any order: the travelling-salesman problem with inertia."""

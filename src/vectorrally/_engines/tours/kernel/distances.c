@@ -1,0 +1,93 @@
+/* Two ways to fill a table of distances: the closed form, and a search of every state. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "graph.h"
+#include "motion.h"
+
+/* Raises the distances from and to the nodes whose boxes have shrunk. The old ones still hold, so
+ * each search begins there. */
+void raise_distances(const Motion *motion, const Graph *graph, const Box *boxes,
+                     const uint8_t *has_shrunk, const int32_t *shrunk, int32_t count) {
+    for (int32_t from = 0; from < graph->nodes; from++) {
+        if (graph->group[from] == graph->groups - 1) continue; /* the way back is not driven */
+        uint16_t *row = row_of(graph, from);
+        for (int32_t i = 0; i < (has_shrunk[from] ? graph->nodes : count); i++) {
+            int32_t to = has_shrunk[from] ? i : shrunk[i];
+            if (row[to] < FAR) row[to] = moves_between(motion, boxes + from, boxes + to, row[to], FAR);
+        }
+    }
+}
+
+enum { WORDS = 4, LANES = 64 * WORDS };
+
+typedef struct {
+    uint64_t word[WORDS];
+} Searches; /* a bit for each */
+
+typedef struct {
+    Searches seen, arriving;
+} Marks;
+
+/* Moves the searches that are new to a vertex from `arriving` to `fresh`. Returns whether any is. */
+static bool take_fresh(Marks *marks, Searches *fresh) {
+    uint64_t any = 0;
+    for (int w = 0; w < WORDS; w++) {
+        any |= fresh->word[w] = marks->arriving.word[w] & ~marks->seen.word[w];
+        marks->seen.word[w] |= fresh->word[w];
+        marks->arriving.word[w] = 0;
+    }
+    return any;
+}
+
+/* Breadth-first search from many sources at once, a bit for each (Then et al., 2014).
+ *
+ * `successors` has `degree` entries a vertex, padded with −1. `column` gives a vertex's place in a
+ * row of `distances`, or −1. There is a row for each source, and what it does not reach in fewer
+ * than FAR steps is left as it was. Returns false if memory runs out. */
+bool flood(const int32_t *successors, int32_t vertices, int32_t degree, const int32_t *sources,
+           int32_t source_count, const int32_t *column, int32_t columns, uint16_t *distances) {
+    size_t slots = vertices + 1; /* the first is for the padding, so that it needs no test */
+    Marks *marks = malloc(slots * sizeof *marks);
+    Searches *leaving = malloc(slots * sizeof *leaving);
+    int32_t *layer = malloc(slots * sizeof *layer), *reached = malloc(slots * sizeof *reached);
+    bool *is_reached = calloc(slots, sizeof *is_reached);
+    bool has_room = marks && leaving && layer && reached && is_reached;
+    for (int32_t first = 0; has_room && first < source_count; first += LANES) {
+        int32_t count = 0;
+        memset(marks, 0, slots * sizeof *marks);
+        is_reached[0] = true;
+        for (int lane = 0; lane < LANES && first + lane < source_count; lane++) {
+            int32_t slot = reached[count] = sources[first + lane] + 1;
+            count += !is_reached[slot];
+            is_reached[slot] = true;
+            marks[slot].arriving.word[lane / 64] |= 1ull << lane % 64;
+        }
+        for (int depth = 0; count; depth++) {
+            int32_t size = 0;
+            for (int32_t i = 0; i < count; i++) {
+                is_reached[reached[i]] = false;
+                layer[size] = reached[i] - 1;
+                size += take_fresh(marks + reached[i], leaving + size) && depth < FAR;
+            }
+            count = 0;
+            for (int32_t i = 0; i < size; i++) {
+                Searches searches = leaving[i];
+                for (int k = 0; k < degree; k++) {
+                    int32_t slot = reached[count] = successors[(size_t)layer[i] * degree + k] + 1;
+                    count += !is_reached[slot];
+                    is_reached[slot] = true;
+                    for (int w = 0; w < WORDS; w++) marks[slot].arriving.word[w] |= searches.word[w];
+                }
+                for (int w = 0; column[layer[i]] >= 0 && w < WORDS; w++) {
+                    for (uint64_t bits = searches.word[w]; bits; bits &= bits - 1) {
+                        size_t source = first + 64 * w + __builtin_ctzll(bits);
+                        distances[source * columns + column[layer[i]]] = depth;
+                    }
+                }
+            }
+        }
+    }
+    free(marks), free(leaving), free(layer), free(reached), free(is_reached);
+    return has_room;
+}

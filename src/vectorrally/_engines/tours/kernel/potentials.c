@@ -1,0 +1,150 @@
+/* The inner loops of the assignment bound. potentials.py has the argument.
+ *
+ * `shortlist` and `balance` only look for good potentials, in floats. `cheapest_entries` and
+ * `cheapest_exits` make any potentials sound, in integers.
+ */
+#include <math.h>
+
+#include "graph.h"
+
+enum { SHORTLIST = 24, PER_GROUP = 4 };
+#define NEGLIGIBLE 10.0f /* temperatures above the least term, at which a term has no weight */
+
+typedef struct {
+    int32_t node;
+    float distance, cost;
+} Edge;
+
+static void clear(Edge *list, int length) {
+    for (int i = 0; i < length; i++) list[i] = (Edge){0, 4 * FAR, INFINITY};
+}
+
+/* Puts an edge into a list of the cheapest, if it belongs there. Returns the cost to beat next. */
+static float offer(Edge *list, int length, Edge edge) {
+    int place = length - 1;
+    if (edge.cost < list[place].cost) {
+        for (; place && list[place - 1].cost > edge.cost; place--) list[place] = list[place - 1];
+        list[place] = edge;
+    }
+    return list[length - 1].cost;
+}
+
+static void merge(Edge *list, Edge *of_group) {
+    for (int i = 0; i < PER_GROUP; i++) offer(list, SHORTLIST, of_group[i]);
+    clear(of_group, PER_GROUP);
+}
+
+/* For each node, the edges into it and out of it that the potentials make cheapest. Few are with
+ * any one group, or the lists might hold no cover by cycles, and the ascent would run away.
+ *
+ * `members` lists the nodes by group, and `first` says where each group begins there. `of_group`
+ * and `to_beat` are room for PER_GROUP edges and one float a node. */
+void shortlist(const Graph *graph, const int32_t *members, const int32_t *first, const float *entry,
+               const float *exit, Edge *into, Edge *out_of, Edge *of_group, float *to_beat) {
+    int32_t nodes = graph->nodes;
+    clear(into, nodes * SHORTLIST), clear(out_of, nodes * SHORTLIST), clear(of_group, nodes * PER_GROUP);
+    for (int32_t to = 0; to < nodes; to++) to_beat[to] = INFINITY;
+    for (int32_t i = 0; i < nodes; i++) {
+        int32_t from = members[i];
+        const uint16_t *row = row_of(graph, from);
+        for (int32_t to = 0; to < nodes; to++) {
+            float cost = row[to] - exit[from];
+            if (cost >= to_beat[to]) continue;
+            float next = offer(of_group + to * PER_GROUP, PER_GROUP, (Edge){from, row[to], cost});
+            to_beat[to] = fminf(to_beat[to], next);
+        }
+        for (int32_t to = 0; i + 1 == first[graph->group[from] + 1] && to < nodes; to++) {
+            if (of_group[to * PER_GROUP].cost == INFINITY) continue;
+            merge(into + to * SHORTLIST, of_group + to * PER_GROUP);
+            to_beat[to] = into[(to + 1) * SHORTLIST - 1].cost;
+        }
+
+        Edge *list = out_of + from * SHORTLIST, best[PER_GROUP];
+        clear(best, PER_GROUP);
+        for (int32_t group = 0; group < graph->groups; group++) {
+            float worst = list[SHORTLIST - 1].cost;
+            for (const int32_t *to = members + first[group]; to < members + first[group + 1]; to++) {
+                float cost = row[*to] - entry[*to];
+                if (cost < worst) worst = fminf(worst, offer(best, PER_GROUP, (Edge){*to, row[*to], cost}));
+            }
+            if (best[0].cost < INFINITY) merge(list, best);
+        }
+    }
+}
+
+static float soft_minimum(const Edge *list, const float *potential, float temperature) {
+    float costs[SHORTLIST], least = INFINITY, weight = 0;
+    for (int i = 0; i < SHORTLIST; i++) {
+        costs[i] = list[i].distance - potential[list[i].node];
+        least = costs[i] < least ? costs[i] : least;
+    }
+    for (int i = 0; i < SHORTLIST; i++)
+        if (costs[i] < least + NEGLIGIBLE * temperature) weight += expf((least - costs[i]) / temperature);
+    return least - temperature * logf(weight);
+}
+
+/* Sweeps of block coordinate ascent: each group in turn gets the potentials at which one unit flows
+ * through it, and as much leaves each node as enters. `flow` receives each node's share. */
+void balance(const Graph *graph, const int32_t *members, const int32_t *first, const Edge *into,
+             const Edge *out_of, float temperature, int32_t sweeps, float *entry, float *exit,
+             float *flow) {
+    for (int32_t turn = 0; turn < sweeps * graph->groups; turn++) {
+        int32_t group = turn % graph->groups;
+        const int32_t *begin = members + first[group], *end = members + first[group + 1];
+        float least = INFINITY, weight = 0;
+        for (const int32_t *node = begin; node < end; node++) {
+            float in = soft_minimum(into + *node * SHORTLIST, exit, temperature);
+            exit[*node] = soft_minimum(out_of + *node * SHORTLIST, entry, temperature);
+            entry[*node] = in;
+            least = fminf(least, in + exit[*node]);
+        }
+        for (const int32_t *node = begin; node < end; node++)
+            weight += flow[*node] = expf((least - entry[*node] - exit[*node]) / (2 * temperature));
+        float prize = least - 2 * temperature * logf(weight);
+        for (const int32_t *node = begin; node < end; node++) {
+            float surplus = (entry[*node] + exit[*node] - prize) / 2;
+            entry[*node] -= surplus;
+            exit[*node] -= surplus;
+            flow[*node] /= weight;
+        }
+    }
+}
+
+/* entry[to] = the least of SCALE · distance(from, to) − exit[from], from any of these nodes. */
+void cheapest_entries(const Graph *graph, const int32_t *origins, int32_t count, const int32_t *restrict exit, int32_t *restrict entry) {
+    int32_t nodes = graph->nodes;
+    for (int32_t to = 0; to < nodes; to++) entry[to] = INT32_MAX;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t from = origins[i];
+        const uint16_t *row = row_of(graph, from);
+        for (int32_t to = 0; to < nodes; to++) {
+            int32_t cost = SCALE * row[to] - exit[from];
+            entry[to] = cost < entry[to] ? cost : entry[to];
+        }
+    }
+}
+
+/* exit[from] = the least of SCALE · distance(from, to) − entry[to]. */
+void cheapest_exits(const Graph *graph, const int32_t *restrict entry, int32_t *restrict exit) {
+    for (int32_t from = 0; from < graph->nodes; from++) {
+        const uint16_t *row = row_of(graph, from);
+        int32_t least = INT32_MAX;
+        for (int32_t to = 0; to < graph->nodes; to++) {
+            int32_t cost = SCALE * row[to] - entry[to];
+            least = cost < least ? cost : least;
+        }
+        exit[from] = least;
+    }
+}
+
+/* links[a · groups + b] = the least excess of an edge from the group a to the group b, unless it is
+ * less already. `least` is room for a number a node. */
+void cheapest_links(const Graph *graph, const int32_t *members, const int32_t *first, const int32_t *entry,
+                    const int32_t *exit, int32_t *restrict least, int32_t *links) {
+    int32_t nodes = graph->nodes;
+    for (int32_t group = 0; group < graph->groups; group++, links += graph->groups) {
+        cheapest_entries(graph, members + first[group], first[group + 1] - first[group], exit, least);
+        for (int32_t to = 0; to < nodes; to++)
+            if (least[to] - entry[to] < links[graph->group[to]]) links[graph->group[to]] = least[to] - entry[to];
+    }
+}

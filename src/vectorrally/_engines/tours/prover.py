@@ -1,0 +1,98 @@
+"""Lower bounds that know about tours, up to a proof of the minimum.
+
+It takes a graph whose tours are no longer than the races (graph.py), raises the assignment bound
+on it (potentials.py), and then refutes one length after another by dynamic programming
+(held_karp.py). A tour that it finds is a path, or shows which nodes to split.
+"""
+
+from collections.abc import Iterator
+from math import isqrt
+
+from vectorrally._engines.tours.boxes import BoxGraph
+from vectorrally._engines.tours.field import field_graph
+from vectorrally._engines.tours.graph import Graph
+from vectorrally._engines.tours.held_karp import held_karp
+from vectorrally._engines.tours.native import FAR
+from vectorrally._engines.tours.news import News
+from vectorrally._engines.tours.potentials import Duals, Potentials
+from vectorrally._engines.tours.stops import Judge, stops_of
+from vectorrally._game.rules.arrays import Bools
+
+_MAX_NODES = 16_000
+_WARM, _COOLING = 0.2, (0.2, 0.1, 0.1, 0.05, 0.05, 0.03, 0.02, 0.01)  # temperatures, in moves
+_SWEEPS = 20
+_BUSY = 0.02  # the share of its group's flow at which a node is split
+_CHEAP = 20_000  # labels
+_BEAMS = (300, 3_000)
+
+
+def prove(news: News, room: int) -> Iterator[None]:
+    """Reports bounds and paths, and pauses between steps, while `room` bytes allow any more."""
+    course = news.task.course
+    stops = stops_of(Judge(course), for_bound=True)
+    capacity = max(min(_MAX_NODES, isqrt(room // 6)), len(stops))
+    is_open = not news.task.referee.obstacles.pieces and course.rules.acceleration == "square"
+    graph = None if is_open else field_graph(stops, capacity)
+    prover = _Prover(graph or BoxGraph(stops, capacity), news, room - 2 * capacity**2)
+    yield from prover.raise_assignment_bound()
+    yield from prover.deepen()
+
+
+class _Prover:
+    def __init__(self, graph: Graph, news: News, room: int) -> None:
+        self.graph, self.news, self.room = graph, news, room
+        self.potentials = Potentials(graph)
+
+    def raise_assignment_bound(self) -> Iterator[None]:
+        """Split the nodes that the best cover by cycles uses, until it uses single visits."""
+        self._settled()
+        yield
+        while self._split(self.potentials.ascend(_WARM, _SWEEPS) > _BUSY):
+            self._settled()
+            yield
+        for temperature in _COOLING:
+            self.potentials.ascend(temperature, 5 * _SWEEPS)
+            self._settled()
+            yield
+
+    def deepen(self) -> Iterator[None]:
+        """Refute one length after another, in longer strides while that is cheap."""
+        news, duals, stride = self.news, self._settled(), 0
+        yield from self._look_for_paths(duals)
+        while news.lower <= duals.bound + FAR:  # or there is no tour, which others must prove
+            most = min(news.lower + stride, news.longest or news.lower + stride)
+            found = held_karp(self.graph, duals, most, self.room)
+            news.effort.states += found.labels
+            if found.bound is not None:
+                news.offer_bound(found.bound)
+            elif not stride:
+                return
+            is_cheap = found.bound is not None and found.tour is None and found.labels < _CHEAP
+            stride = 2 * stride + 1 if is_cheap else 0
+            if found.tour is not None:
+                news.offer_path(self.graph.positions(found.tour))
+                yield
+                if not self._split(found.is_on_best):
+                    return
+                self.potentials.ascend(_COOLING[-3], _SWEEPS)
+                duals = self._settled()
+            yield
+
+    def _look_for_paths(self, duals: Duals) -> Iterator[None]:
+        for width in _BEAMS:
+            most = self.news.longest or duals.bound + FAR
+            found = held_karp(self.graph, duals, most, self.room, width)
+            if found.tour is not None:
+                self.news.offer_path(self.graph.positions(found.tour))
+            yield
+
+    def _settled(self) -> Duals:
+        duals = self.potentials.settle()
+        self.news.offer_bound(duals.bound)
+        return duals
+
+    def _split(self, wanted: Bools) -> bool:
+        parents = self.graph.refine(wanted)
+        self.potentials.inherit(parents)
+        self.news.effort.rounds += 1
+        return len(parents) > 0

@@ -1,0 +1,28 @@
+"""Running the finder, the prover, or both by turns, within the memory that one engine may have."""
+
+from time import perf_counter
+
+from vectorrally._engines.tours.finder import find
+from vectorrally._engines.tours.news import News
+from vectorrally._engines.tours.prover import prove
+from vectorrally._process.memory import spare_megabytes
+
+_OVERHEAD, _LEAST_ROOM, _MOST_ROOM = 100, 8, 8_000  # megabytes
+
+
+def run(news: News, *, finds: bool, proves: bool) -> None:
+    """Until the bounds meet, or the prover, or else the finder, can do no more."""
+    if starts := news.task.referee.winning_starts():
+        news.offer_path(starts[:1])
+    limits = news.task.limits
+    megabytes = limits.memory or spare_megabytes() // min(limits.jobs, 2)
+    room = min(max(megabytes - _OVERHEAD, _LEAST_ROOM), _MOST_ROOM) * 2**20 // (finds + proves)
+    jobs = [find(news, room)] * finds + [prove(news, room)] * proves
+    seconds = dict.fromkeys(jobs, 0.0)
+    while jobs[-1] in seconds and not news.is_settled:
+        job, began = min(seconds, key=seconds.__getitem__), perf_counter()
+        try:
+            next(job)
+            seconds[job] += perf_counter() - began
+        except StopIteration:
+            del seconds[job]
