@@ -24,11 +24,12 @@ def diagonal_slip(
         return
     for number, (a, b) in enumerate(pairwise(path), start=1):
         for x, y in _cells_along(a, b):
-            if number == len(path) - 1 and _kind(rows, (x, y)) in (FINISH, *ARROWS):
-                return  # what lies beyond the finish is not raced
             for dx, dy in product((-1, 1), repeat=2):
                 c, d = (x + dx, y), (x, y + dy)
                 if _kind(rows, c) == _kind(rows, d) == WALL and _cross(a, b, c, d):
+                    is_last = number == len(path) - 1 and course.rules.finish == "cross"
+                    if is_last and _finishes_before(rows, a, b, c, d):
+                        return  # what lies beyond the finish is not raced
                     yield (
                         f"move {number}, {a} to {b}, slips between the wall cells {c} and {d}, "
                         "which meet at a corner; --contact touch closes such gaps"
@@ -72,6 +73,17 @@ def reversal(rows: Sequence[str], course: Course, path: Sequence[Point] | None) 
             f"the finish at {met} lies across a circuit, and the path reaches it by reversing "
             "over the line; for a whole lap, mark the far side and give --legend MARK=checkpoint"
         )
+
+
+def _finishes_before(rows: Sequence[str], a: Point, b: Point, c: Point, d: Point) -> bool:
+    """Whether the move from a to b touches a finish cell on its own side of the line c to d."""
+    reach = abs(b[0] - a[0]) + abs(b[1] - a[1])
+    return any(
+        _kind(rows, cell) in (FINISH, *ARROWS)
+        and 2 * abs(turn(a, b, cell)) <= reach
+        and turn(c, d, cell) * turn(c, d, a) > 0
+        for cell in _around(_cells_along(a, b))
+    )
 
 
 def _kind(rows: Sequence[str], cell: Point) -> str:

@@ -27,7 +27,7 @@ def read(source: Source) -> Reading:
         "checkpoints": list(points if in_order else dict.fromkeys(points)),
         "rules": {"collect": "land", "checkpoints": "any"},
     }
-    note = f"Read as {len(keys['checkpoints'])} points to land on."
+    note = f"Read as points to land on: {len(keys['checkpoints'])} of them."
     if "bounds" in source.changes:
         return Reading(keys, (note,))
     if not isinstance(source.changes.get("checkpoints", ""), str):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vectorrally._errors import InputError, brief
 from vectorrally._game.formats.cells import read_cells
-from vectorrally._game.formats.grids.rows import Row
+from vectorrally._game.formats.grids.rows import Row, is_separator
 from vectorrally._game.formats.legend import FINISH, MEANINGS, NUMBER, ROAD, START, WALL
 from vectorrally._game.formats.source import Line, Reading, Source
 
@@ -77,11 +77,12 @@ def translate(
     if strangers := marks_in(rows) - kinds.keys():
         number, cells = next(row for row in rows if not strangers.isdisjoint(row[1]))
         column = next(column for column, cell in enumerate(cells) if cell in strangers)
-        raise InputError(f"{unit} {number}, cell {column + 1}: {_advice(cells[column], strangers)}")
+        advice = _advice(cells[column], strangers, rows)
+        raise InputError(f"{unit} {number}, cell {column + 1}: {advice}")
     return ["".join(map(kinds.__getitem__, cells)) for _, cells in rows]
 
 
-def _advice(mark: str, strangers: set[str]) -> str:
+def _advice(mark: str, strangers: set[str], rows: Sequence[Row]) -> str:
     if NUMBER.fullmatch(mark):
         numbers = sorted(filter(NUMBER.fullmatch, strangers), key=float)
         listed = ", ".join(numbers[:6]) + (", ..." if len(numbers) > 6 else "")
@@ -91,8 +92,12 @@ def _advice(mark: str, strangers: set[str]) -> str:
         )
     if len(mark) > 1:
         return f"expected one character or a number, found {brief(mark)}"
-    if mark in ",;\t|":
-        return f"unknown character {mark!r}; if it only separates cells, every row must have them"
+    is_between = len(rows[0][1]) > 3 and is_separator(mark, [cells for _, cells in rows])
+    if is_between or mark in ",;\t|":
+        return (
+            f"unknown character {mark!r}; if it only separates cells, put a comma between every "
+            "two, and give --format separated"
+        )
     return (
         f"unknown character {mark!r}; say what it is with --legend {f'{mark}=MEANING'!r}, "
         f"{_ANY_MEANING}"

@@ -48,11 +48,10 @@ def is_a_row(source: Source, header: Header) -> bool:
     """Whether a header is more likely the digits of a map, being no different from its rows."""
     lines = [line for line in source.lines[header.first - 1 :] if line.text.strip()]
     below = sum(line.number > header.last for line in lines)
+    pairs = below > 0 and all(re.fullmatch(rf"{SIZE}[,;\s]+{SIZE}", t.strip()) for _, t in lines)
     if below == Decimal(header.height):
-        return False
-    if len({len(line.text.strip()) for line in lines}) == 1:
-        return True
-    return below > 0 and all(re.fullmatch(rf"{SIZE}[,;\s]+{SIZE}", t.strip()) for _, t in lines)
+        return pairs and not source.legend.marks
+    return pairs or len({len(line.text.strip()) for line in lines}) == 1
 
 
 def read_sized(source: Source, family: Dialect, header: Header, body: Sequence[Line]) -> Reading:

@@ -13,7 +13,7 @@ from vectorrally._game.formats.legend import spelling
 from vectorrally._game.formats.source import MAX_CELLS, Format, Reading, Source
 
 JSON_ROWS = TYPED._replace(name="a JSON grid")
-_OPENING = re.compile(r'\s*+\[\s*+(?:"|\[\s*+(?:["0-9-]|true\b|false\b))')
+_OPENING = re.compile(r"""\s*+\[\s*+(?:"|'.*',|\[\s*+(?:["'0-9-]|true\b|false\b))""")
 
 
 def read(source: Source) -> Reading:

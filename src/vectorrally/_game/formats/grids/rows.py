@@ -8,6 +8,7 @@ from vectorrally._errors import InputError
 from vectorrally._game.formats.source import MAX_SPARE_LINES, Line, check_size
 
 Row = tuple[int, Sequence[str]]  # its number in the file, and its cells; a `Line` is one
+_ARROW = re.compile(r"\w ?(?:[-=]>|<[-=]) ?\w")  # as in prose or code
 
 
 def declared_rows(lines: Sequence[Line], width: int, height: int, *, spaces: bool) -> list[Line]:
@@ -66,9 +67,17 @@ def check_even(rows: Sequence[Row], unit: str = "line") -> None:
             raise InputError(f"{unit} {number}: {_ragged(len(cells), width)}")
 
 
+def is_separator(mark: str, rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the mark stands between each cell and the next, give or take spaces."""
+    cells = ("".join(row).replace(" ", "").split(mark) for row in rows)
+    return all(set(map(len, row[:-1])) == {1} and len(row[-1]) <= 1 for row in cells)
+
+
 def is_text(lines: Sequence[Line]) -> bool:
     """Whether the lines are plainly prose or code: most have words, and they make no rectangle."""
     texts = [text for _, text in lines[:MAX_SPARE_LINES] if text.strip()]
+    if not any("#" in text or ".." in text for text in texts) and any(map(_ARROW.search, texts)):
+        return True
     words = (re.findall(r"[^\W\d_]{3,}", text.lower()) for text in texts)
     wordy = sum(any(len(set(word) - set("xsfgoi")) > 1 for word in line) for line in words)
     return 2 * wordy > len(texts) and (len(texts) == 1 or len(set(map(len, texts))) > 1)

@@ -12,7 +12,7 @@ from vectorrally._errors import InputError
 from vectorrally._game.formats.grids import zhaw
 from vectorrally._game.formats.grids.families import marks_in
 from vectorrally._game.formats.grids.headless import TYPED, Body, body_of, reading_as
-from vectorrally._game.formats.grids.rows import Row, check_even
+from vectorrally._game.formats.grids.rows import Row, check_even, is_separator
 from vectorrally._game.formats.legend import NUMBER, spelling
 from vectorrally._game.formats.source import MAX_CELLS, Format, Line, Reading, Source
 
@@ -29,7 +29,7 @@ def claims(source: Source) -> bool:
     if delimiter := _delimiter(texts):
         if delimiter not in source.legend.marks:
             return True
-        if all(set(text[1::2]) == {delimiter} for text in texts):
+        if is_separator(delimiter, texts):
             raise InputError(
                 f"{delimiter!r} is in the legend, but seems to separate the cells; leave it out, "
                 "or give --format typed"
@@ -53,7 +53,7 @@ def read(source: Source) -> Reading:
                 f"{body.size.height:.20} cells, but there are {width} × {height}"
             )
         if source.guessing:
-            _refuse_column_numbers(rows)
+            _refuse_labels(rows)
         if source.guessing and zhaw.has_arrows(rows, source):
             reading = zhaw.read_rows(SEPARATED.name, rows, titles, source)
         else:
@@ -136,15 +136,22 @@ def _refuse_empty_rows(rows: Sequence[Row]) -> None:
         raise InputError(f"line {empty[0]}: the row is empty; fill it, or take it out")
 
 
-def _refuse_column_numbers(rows: Sequence[Row]) -> None:
-    number, cells = rows[0]
-    labels = list(cells[1:] if cells[0] == BLANK else cells)
-    counts = [[str(first + n) for n in range(len(labels))] for first in (0, 1)]
-    if len(rows) > 1 and len(labels) > 2 and labels in counts:
+def _refuse_labels(rows: Sequence[Row]) -> None:
+    """A data frame is saved with its columns and rows numbered, unless it is told otherwise."""
+    (number, top), left = rows[0], [cells[0] for _, cells in rows]
+    if len(top) > 1 and len(left) > 1 and (_counts(top) or _counts(left)):
+        what = f"line {number} seems" if _counts(top) else "the first cells seem"
         raise InputError(
-            f"line {number} seems to number the columns; save the map with no header and no "
-            "index, or, if that line is a row of the map, give --format separated"
+            f"{what} to number the {'columns' if _counts(top) else 'rows'}; save the map with no "
+            "header and no index, or, if those are cells of the map, give --format separated"
         )
+
+
+def _counts(cells: Sequence[str]) -> bool:
+    labels = list(cells[1:] if cells[0] == BLANK else cells)
+    return len(labels) > 2 and any(
+        all(label == str(n) for n, label in enumerate(labels, first)) for first in (0, 1)
+    )
 
 
 FORMAT = Format("separated", claims, read)

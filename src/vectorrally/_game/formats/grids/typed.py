@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from vectorrally._fields import at
 from vectorrally._game.formats.grids.headers import read_sized
 from vectorrally._game.formats.grids.headless import TYPED, body_of, reading_as, with_rows_above
 from vectorrally._game.formats.grids.rows import even_rows
@@ -14,7 +15,8 @@ def read(source: Source) -> Reading:
     with reading_as(TYPED.place, source):
         body = body_of(source)
         if body.size:
-            return read_sized(source, TYPED, body.size, body.lines)
+            with at("under WIDTH HEIGHT"):
+                return read_sized(source, TYPED, body.size, body.lines)
         body = with_rows_above(body)
         reading = TYPED.read(even_rows(body.lines), body.titles, source)
     return reading.warning(*_spaced_out(body.lines)) if source.guessing else reading

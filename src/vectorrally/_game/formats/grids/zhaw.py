@@ -40,7 +40,8 @@ def read_rows(name: str, rows: Sequence[Row], titles: Sequence[Line], source: So
             if mark in cars:
                 raise InputError(
                     f"line {number}, cell {column}: {mark!r} marks a car's start, and may appear "
-                    "only once; --legend can give it another meaning"
+                    "only once; if no arrow is the finish, give --format typed, and otherwise "
+                    "give the mark another meaning with --legend"
                 )
             if mark in others and len(mark) == 1 and mark.isprintable():
                 cars.add(mark)

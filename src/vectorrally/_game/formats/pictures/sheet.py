@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import shapely
 
+from vectorrally._game.formats.legend import Colour, colour_name
 from vectorrally._game.formats.pictures.ruling import Ruling
 from vectorrally._game.formats.source import Squares
 
@@ -46,3 +47,10 @@ class Frame(NamedTuple):
         return (
             f"pixel {round(self.x + place[0] * self.cell)},{round(self.y - place[1] * self.cell)}"
         )
+
+
+def unused_colour(colour: Colour) -> str:
+    return (
+        f"nothing in the picture has the legend's colour {colour_name(colour)}; give --legend the "
+        "colour that a colour picker shows"
+    )

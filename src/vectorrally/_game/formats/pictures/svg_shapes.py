@@ -15,7 +15,7 @@ from vectorrally._errors import InputError, brief
 from vectorrally._game.formats.legend import FINISH, ROAD, START, WALL, Colour, Legend
 from vectorrally._game.formats.pictures.pens import FAINT, PALE, pens_of
 from vectorrally._game.formats.pictures.ruling import Ruling, evenly_spaced
-from vectorrally._game.formats.pictures.sheet import Geometry, Sheet
+from vectorrally._game.formats.pictures.sheet import Geometry, Sheet, unused_colour
 from vectorrally._game.formats.source import Squares
 
 GRAIN = 1 / 50  # of a square: curves are followed to a fraction of this
@@ -59,7 +59,8 @@ def read_sheet(document: bytes, squares: Squares, legend: Legend) -> Sheet:
     light = [p for p, kind in zip(paints, kinds, strict=True) if kind == ROAD and p.is_thin]
     ruling, others = _ruling([p for p in light if p.colour not in legend.colours], width, height)
     pale = [p.area for p in others if pens_of(*np.divide(p.colour, 255)).darkness > PALE]
-    warnings = []
+    used = {paint.colour for paint in paints}
+    warnings = [unused_colour(colour) for colour in legend.colours if colour not in used]
     if any(_is_pattern(shape.values.get(key)) for shape in shapes for key in ("fill", "stroke")):
         warnings.append(
             "what the SVG paints with a pattern or a gradient was read as bare paper; if it is "

@@ -1,9 +1,9 @@
 """Tracing the outlines of the pen strokes in a scan or a photo.
 
 The light is evened out first (flat-field correction): each pixel is divided by the brightness of
-the bare paper there, which a morphological closing gives. A stroke's edge is then where it is half
-as dark as its middle, so that blur neither widens nor narrows it, and marching squares finds that
-edge to a fraction of a pixel.
+the bare paper there, which a morphological closing gives. A stroke's edge is then where it is about
+half as dark as its middle, so that blur neither widens nor narrows it, and marching squares finds
+that edge to a fraction of a pixel.
 """
 
 from collections.abc import Iterator, Mapping
@@ -17,12 +17,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from vectorrally._errors import InputError
-from vectorrally._game.formats.legend import FINISH, ROAD, START, WALL, Legend
+from vectorrally._game.formats.legend import FINISH, ROAD, START, WALL, Colour, Legend
 from vectorrally._game.formats.pictures.decoding import decode
 from vectorrally._game.formats.pictures.filters import closing, dilation
 from vectorrally._game.formats.pictures.pens import FAINT, PALE, pens_of
 from vectorrally._game.formats.pictures.ruling import find_ruling
-from vectorrally._game.formats.pictures.sheet import Geometry, Sheet
+from vectorrally._game.formats.pictures.sheet import Geometry, Sheet, unused_colour
 from vectorrally._game.formats.source import Squares
 
 MAX_PIXELS = 64_000_000
@@ -31,9 +31,8 @@ MAX_OUTLINE = 2_000_000  # pixels on the edges of the marks of one pen
 SMALLEST_SQUARE = 4  # pixels
 BACKDROP = 1_600  # pixels along the longer side of the picture in a plot
 SHADOW = 0.85  # the share of the light nearby that the paper is taken to keep, at the least
-FALL_OFF = (
-    2.5  # the light may fall by a factor of e to this power across the picture, but no faster
-)
+FALL_OFF = 2.5  # across the picture, the light falls by at most a factor of e to this power
+EDGE = 0.45  # of a stroke's darkness; under a half, or a hairline breaks where two pixels share it
 COLOUR_SLACK = 48  # how far, on each channel of 255, a pixel may be from a legend's colour
 
 Plane = NDArray[Any]
@@ -53,7 +52,11 @@ def trace(content: bytes, squares: Squares, legend: Legend) -> Sheet:
     colours = np.asarray(picture)
     darkness, is_red, is_green = pens_of(*_evenly_lit(colours, cell))
     pens = {WALL: ~(is_red | is_green), START: is_red, FINISH: is_green}
-    for kind, painted in _legend_areas(colours, legend):
+    warnings = []
+    for colour, painted in _legend_areas(colours, legend):
+        kind = legend.colours[colour]
+        if not painted.any():
+            warnings.append(unused_colour(colour))
         darkness[painted] = 0 if kind == ROAD else 1
         pens = {other: pen & ~painted for other, pen in pens.items() if other != kind} | {
             kind: painted | pens.get(kind, False)
@@ -61,7 +64,9 @@ def trace(content: bytes, squares: Squares, legend: Legend) -> Sheet:
     pens.pop(ROAD, None)
 
     darkest = dilation(darkness, max(2, round(cell / 10)))
-    depth = darkness - np.maximum(FAINT, darkest / 2)
+    is_clear = darkest <= FAINT
+    faintest = _above_ruling(darkness[is_clear])
+    depth = darkness - np.maximum(np.where(is_clear, FAINT, min(faintest, FAINT)), EDGE * darkest)
     # Between two pens the edge lies midway. Beside bare paper, it lies where the depth is 0.
     marks = {
         kind: _outlines(np.where(pen, depth, -np.abs(depth)), grain) for kind, pen in pens.items()
@@ -76,10 +81,11 @@ def trace(content: bytes, squares: Squares, legend: Legend) -> Sheet:
         height,
         grain,
         _without_dust(marks, dust, legend, grain),
-        _pale_strokes(darkness, darkest, squares.cell, grain),
+        _pale_strokes(np.where(is_clear, darkness, 0) - faintest, squares.cell, grain),
         ruling,
         partial(_backdrop, content),
         tuple(notes),
+        tuple(warnings),
     )
 
 
@@ -120,8 +126,8 @@ def _gradual_light(paper: Plane) -> Plane:
     return light
 
 
-def _legend_areas(colours: Plane, legend: Legend) -> Iterator[tuple[str, Plane]]:
-    """For each colour of the legend, its kind and the pixels that are nearest to it.
+def _legend_areas(colours: Plane, legend: Legend) -> Iterator[tuple[Colour, Plane]]:
+    """Each colour of the legend, and the pixels that are nearest to it.
 
     The soft edge of a stroke is its colour mixed with the paper's, and would otherwise be taken
     for ink. So pixels beside the stroke count too, if they are at least half that colour.
@@ -137,14 +143,14 @@ def _legend_areas(colours: Plane, legend: Legend) -> Iterator[tuple[str, Plane]]
         nearest[distance < least] = index
         least = np.minimum(least, distance)
     unlisted = least > COLOUR_SLACK
-    for index, (colour, kind) in enumerate(legend.colours.items()):
+    for index, colour in enumerate(legend.colours):
         painted = (nearest == index) & ~unlisted
         beside = dilation(painted, 2) & unlisted
         pigment, found = 255.0 - np.array(colour), 255.0 - colours[beside]
         share = found @ pigment / max(pigment @ pigment, 1)
         is_mixed = np.abs(found - share[:, None] * pigment).max(axis=1, initial=0) <= COLOUR_SLACK
         painted[beside] = is_mixed & (share > FAINT) & (share < 1)
-        yield kind, painted
+        yield colour, painted
 
 
 def _outlines(depth: Plane, grain: int) -> NDArray[np.object_]:
@@ -157,12 +163,25 @@ def _outlines(depth: Plane, grain: int) -> NDArray[np.object_]:
     rows, columns = (np.flatnonzero(inside.any(axis=axis)) for axis in (1, 0))
     ys, xs = (np.arange(used[0] - 1, used[-1] + 2) for used in (rows, columns))
     window = depth.take(ys, axis=0, mode="clip").take(xs, axis=1, mode="clip")
+    _join_diagonals(window)
     generator = contourpy.contour_generator(
         grain * (xs + 0.5), grain * (ys + 0.5), window, fill_type="ChunkCombinedOffsetOffset"
     )
     (points,), (rings,), (polygons,) = generator.filled(0, np.inf)  # type: ignore[misc]
     parts = shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, (rings, polygons))
     return shapely.get_parts(shapely.make_valid(parts, method="structure", keep_collapsed=False))  # type: ignore[no-any-return]
+
+
+def _join_diagonals(depth: Plane) -> None:
+    """Makes one stroke of two pixels that meet at a corner, as a paint program's pencil draws.
+
+    Marching squares joins them if the mean depth of the four pixels at that corner is above 0.
+    """
+    for view in (depth, depth[:, ::-1]):
+        a, b, sides = view[:-1, :-1], view[1:, 1:], (view[:-1, 1:], view[1:, :-1])
+        corners = np.nonzero((a > 0) & (b > 0) & (sides[0] <= 0) & (sides[1] <= 0))
+        for side in sides:
+            side[corners] = np.maximum(side[corners], -(a[corners] + b[corners]) / 4)
 
 
 def _without_dust(
@@ -182,10 +201,13 @@ def _without_dust(
     return areas
 
 
-def _pale_strokes(darkness: Plane, darkest: Plane, cell: float, grain: int) -> Geometry:
-    """Marks that are over a square long, darker than the ruling, and not the rim of a stroke."""
-    is_clear = darkest <= FAINT
-    ruling = np.quantile(darkness[is_clear][::7], 0.98) if is_clear.any() else FAINT
-    level = max(PALE, ruling + 0.07)
-    parts = _outlines(np.where(is_clear, darkness - level, -level), grain)
+def _above_ruling(paper: Plane) -> float:
+    """The least darkness that stands out from these pixels of bare paper and its ruling."""
+    ruling = np.quantile(paper[::7], 0.98) if len(paper) else FAINT
+    return max(PALE, float(ruling) + 0.07)
+
+
+def _pale_strokes(depth: Plane, cell: float, grain: int) -> Geometry:
+    """The marks that are over a square long."""
+    parts = _outlines(depth, grain)
     return shapely.MultiPolygon(list(parts[2 * shapely.minimum_bounding_radius(parts) > cell]))

@@ -33,6 +33,8 @@ TOLERANCE = 0.35  # of the simplified outline, in grains
 DENOMINATORS = (20, 50, 100, 200, 500, 1000)  # small ones keep the engines' integers small
 MAX_MARKS = 200  # of red or green; also the walls that end under one
 LONGEST_START = 2.0  # squares
+HIDDEN = 0.5  # squares of wall that any mark may hide; a stroke may hide its own width
+LONGEST_STUB = 1.5  # squares across the end of a wall that runs under a stroke
 OFF_POINT = 0.35  # squares from a red mark's centre to its point, along either axis
 JUST_PAST = 1 / 8  # of a circuit's inner wall: a start this near the finish begs a lap
 
@@ -142,11 +144,18 @@ def _red_centres(red: Geometry, frame: Frame, warnings: list[str]) -> list[Place
 def _mended(marks: dict[str, Geometry], grain: float) -> Geometry:
     """The ink, with each wall carried on under any stroke of another pen that was drawn over it."""
     ink, patches = marks[WALL], []
-    for kind, area in marks.items():
-        if kind != WALL:
-            ends = _parts(ink.intersection(area.buffer(2 * grain)), "walls that meet other marks")
-            near = (pair for pair in combinations(ends, 2) if pair[0].distance(pair[1]) < 0.5)
-            patches += [shapely.MultiPolygon(pair).convex_hull for pair in near]
+    for kind in sorted(marks.keys() - {WALL}):
+        for mark in _parts(marks[kind].buffer(2 * grain), "marks of one colour"):
+            ends = _parts(ink.intersection(mark), "walls that meet one mark")
+            width = 2 * shapely.maximum_inscribed_circle(mark, grain).length
+            is_stroke = mark.area > 2.5 * width**2
+            for pair in combinations(ends, 2):
+                # Long ends are walls that run beside the mark, and not under it.
+                are_stubs = shapely.minimum_bounding_radius(pair).max() < LONGEST_STUB / 2
+                bridge = shapely.shortest_line(*pair)
+                if bridge.length < max(HIDDEN, 1.2 * width if is_stroke and are_stubs else 0):
+                    stubs = shapely.intersection(pair, bridge.buffer(LONGEST_STUB / 2))
+                    patches.append(shapely.union_all(stubs).convex_hull)
     return shapely.union_all([ink, *patches]) if patches else ink
 
 
@@ -156,7 +165,8 @@ def _road(page: Geometry, ink: Geometry, starts: Sequence[Point], frame: Frame) 
     found, within = shapely.STRtree(parts).query(shapely.points(starts), "within")
     if lost := set(range(len(starts))).difference(found):
         start = starts[min(lost)]
-        where = "on ink" if page.contains(shapely.Point(start)) else "off the picture"
+        is_inked = page.contains(shapely.Point(start))
+        where = "on ink, or on a ruling as dark as ink" if is_inked else "off the picture"
         raise InputError(
             f"the start {start}, at {frame.pixel(start)}, is {where}; check --cell and --origin, "
             "or give --start X,Y"
