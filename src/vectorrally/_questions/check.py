@@ -8,6 +8,7 @@ from vectorrally._game import drawing
 from vectorrally._game.formats.games import Notation
 from vectorrally._game.rules.cautions import cautions
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.flying import flying_fault
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of, replay
 from vectorrally._results.stored import Resumable, as_judged, opened
@@ -44,7 +45,9 @@ def check(
             raise InputError("the result holds no path")
         judged, warnings = as_judged(course, stored)
     referee, moves = Referee.of(judged), len(stored.path) - 1
-    fault = fault_of(referee, stored.path)
+    fault = (
+        flying_fault(judged, stored.path) if stored.is_flying else fault_of(referee, stored.path)
+    )
     if not fault and stored.data.get("moves", moves) != moves:
         fault = f"the result claims {stored.data['moves']} moves, but its path has {moves}"
     warnings += cautions(referee, None if fault else stored.path)

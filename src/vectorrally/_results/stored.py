@@ -18,6 +18,7 @@ from vectorrally._game.geometry.shapes import read_point
 from vectorrally._game.rules.choices import Rules, read_rules
 from vectorrally._game.rules.constraints import read_constraints
 from vectorrally._game.rules.course import Course, is_hash_of
+from vectorrally._game.rules.flying import flying_course
 from vectorrally._game.rules.replay import Path
 from vectorrally._results.result import FORMAT, Result
 
@@ -35,8 +36,15 @@ class Stored:
             return read_rules(self.data.get("rules", course.rules), has_finish=bool(course.finish))
 
     def start_speed(self, course: Course) -> Point:
+        """That of a flying lap is part of its path, and no change to the course."""
+        if self.is_flying:
+            return course.start_speed
         with at("start_speed"):
             return read_point(self.data.get("start_speed", course.start_speed))
+
+    @property
+    def is_flying(self) -> bool:
+        return self.data.get("flying") is True
 
     @property
     def course_hash(self) -> str | None:
@@ -71,7 +79,10 @@ def opened(
 
 
 def as_judged(course: Course, stored: Stored) -> tuple[Course, list[str]]:
-    """The course under a result's own rules, start speed and constraints, and how they differ."""
+    """The course under a result's own rules, start speed and constraints, and how they differ.
+
+    For a flying lap, it starts in the state in which the path ends.
+    """
     rules, speed = stored.rules(course), stored.start_speed(course)
     constraints = read_constraints(stored.data.get("constraints", ()))
     judged = course.replace(rules=rules, start_speed=speed, constraint=constraints)
@@ -83,6 +94,8 @@ def as_judged(course: Course, stored: Stored) -> tuple[Course, list[str]]:
     ]
     if stored.course_hash is not None and not is_hash_of(judged, stored.course_hash, constraints):
         warnings.append("the result was made for a course with other shapes or starts")
+    if stored.is_flying and stored.path:
+        judged = flying_course(judged, stored.path)
     return judged, warnings
 
 

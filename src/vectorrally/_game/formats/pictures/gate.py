@@ -11,6 +11,7 @@ from vectorrally._game.formats.pictures.sheet import Frame, Geometry
 
 WIDEST_STROKE = 0.75  # or a third of its length
 SHORT_OF_WALL = 1.0  # a stroke that stops farther than this from a wall gets a warning
+SMALLEST_INFIELD = 8.0  # so does one that ends on a wall with a shorter outline than this
 
 Vector = NDArray[np.float64]
 
@@ -51,6 +52,11 @@ def read_gate(
         warnings.append(
             "both ends of the gate meet the same wall, so no road leads round from one side of it "
             "to the other; look for a stray stroke with --plot"
+        )
+    elif (island := min(walls, key=shapely.length)).length < SMALLEST_INFIELD:
+        warnings.append(
+            f"the gate ends at a small mark, at {frame.pixel(island.centroid.coords[0])}, so going "
+            "round that alone is a lap; look at it with --plot"
         )
     offsets = (np.array(starts) - middle) @ (-along[1], along[0])
     sides = set(np.sign(offsets[np.abs(offsets) > max(width / 2 + grain, 0.15)]))

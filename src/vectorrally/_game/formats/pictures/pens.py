@@ -17,11 +17,11 @@ class Pens(NamedTuple):
     is_green: Any
 
 
-def pens_of(red: Any, green: Any, blue: Any) -> Pens:
+def pens_of(red: Any, green: Any, blue: Any, strictness: float = 1) -> Pens:
     """A dark colour must be more strongly tinted to count, since black ink is seldom neutral."""
     grey = 1 - (0.299 * red + 0.587 * green + 0.114 * blue)
     lowest = np.minimum(np.minimum(red, green), blue)
-    is_red = red - np.maximum(green, blue) > np.maximum(0.12, 0.3 * grey)
+    is_red = red - np.maximum(green, blue) > strictness * np.maximum(0.12, 0.3 * grey)
     is_red &= 3 * np.abs(green - blue) < red - lowest  # and not brown, orange or purple
-    is_green = green - np.maximum(red, blue) > np.maximum(0.08, 0.2 * grey)
+    is_green = green - np.maximum(red, blue) > strictness * np.maximum(0.08, 0.2 * grey)
     return Pens(np.where(is_red | is_green, 1 - lowest, grey), is_red, is_green)

@@ -39,6 +39,8 @@ class Ruling(NamedTuple):
         """The options that fit it."""
         across, down = self.across[len(self.across) // 2], self.down[len(self.down) // 2]
         cell = round((across.spacing + down.spacing) / 2, 2)
+        if abs(cell - round(cell)) * (across.last - across.first) < cell:  # under a pixel in all
+            cell = round(cell)
         x, y = (round(lines.first % cell) % cell for lines in (across, down))
         return f"--cell {cell:g} --origin {x:g},{y:g}"
 

@@ -20,7 +20,7 @@ from vectorrally._errors import InputError
 from vectorrally._game.formats.legend import FINISH, ROAD, START, WALL, Colour, Legend
 from vectorrally._game.formats.pictures.decoding import decode
 from vectorrally._game.formats.pictures.filters import closing, dilation
-from vectorrally._game.formats.pictures.pens import FAINT, PALE, pens_of
+from vectorrally._game.formats.pictures.pens import FAINT, PALE, Pens, pens_of
 from vectorrally._game.formats.pictures.ruling import find_ruling
 from vectorrally._game.formats.pictures.sheet import Geometry, Sheet, unused_colour
 from vectorrally._game.formats.source import Squares
@@ -50,7 +50,7 @@ def trace(content: bytes, squares: Squares, legend: Legend) -> Sheet:
         )
     picture = picture.reduce(grain)
     colours = np.asarray(picture)
-    darkness, is_red, is_green = pens_of(*_evenly_lit(colours, cell))
+    darkness, is_red, is_green = _pens(colours, cell)
     pens = {WALL: ~(is_red | is_green), START: is_red, FINISH: is_green}
     warnings = []
     for colour, painted in _legend_areas(colours, legend):
@@ -113,6 +113,21 @@ def _evenly_lit(colours: Plane, cell: float) -> Iterator[Plane]:
             plane.shape[::-1], Image.Resampling.BILINEAR
         )
         yield np.minimum(plane / np.maximum(np.maximum(paper, floor), np.float32(1)), 1)
+
+
+def _pens(colours: Plane, cell: float) -> Pens:
+    """Each pixel's pen. Blur mixes red with green, and JPEG washes the colour out of a thin line.
+
+    Either would leave what looks like ink across the road. So near a green mark, a weaker tint is
+    green too (hysteresis), and the seam between red and green is no wall.
+    """
+    red, green, blue = _evenly_lit(colours, cell)
+    darkness, is_red, is_green = pens_of(red, green, blue)
+    near = dilation(is_green & (darkness > FAINT), round(cell))
+    is_green[near] |= pens_of(red[near], green[near], blue[near], strictness=0.55).is_green
+    reach = max(2, round(cell / 15))
+    by_red, by_green = (dilation(pen & (darkness > FAINT), reach) for pen in (is_red, is_green))
+    return Pens(darkness, is_red, is_green | (by_red & by_green & ~is_red))
 
 
 def _gradual_light(paper: Plane) -> Plane:
