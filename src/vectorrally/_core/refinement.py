@@ -76,7 +76,7 @@ class Refinement(Generic[Witness]):
 
     def check(self, k: int) -> Reply[Witness]:
         if self.lemma and k < self.lemma.lower_bound:
-            return self.lemma
+            return Refuted(k + 1, self.lemma.by)
         while (states := self.relaxation.candidate(k)) is not None:
             with self.effort.timing("encode_seconds"):
                 verdict = self.refiner.replay(states)

@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import Any
 
 from vectorrally._backends.backend import Settings
-from vectorrally._core.checker import Checker
+from vectorrally._core.checker import Checker, Refuted
 from vectorrally._core.driver import Bounds, Report, Tell
 from vectorrally._core.refinement import Refinement, Relaxation
 from vectorrally._engines.choice import Choice
@@ -24,7 +24,16 @@ from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.replay import Path
 from vectorrally._process.race import Work, driving
 
+PROJECTIONS = "projections"  # in `bound_by`, where a lemma answered for the solver
 NewSolver = Callable[[], Any]  # of an SmtSolver or a SatSolver, as the encoding's logic needs
+# `order` is many clauses that take few conflicts, so passes over them all are put off or left out.
+_TUNING = {
+    "cadical/order": {
+        **dict.fromkeys(("elimint", "probeint", "subsumeint"), "20000"),
+        **dict.fromkeys(("lucky", "walk"), "0"),
+        "stabilizeonly": "1",
+    }
+}
 
 
 def solving(task: Task) -> Work[Path]:
@@ -35,7 +44,8 @@ def solving(task: Task) -> Work[Path]:
 
 def checker_maker(course: Course, choice: Choice) -> Callable[[Tell[Path]], Checker[Path]]:
     """Imports and checks what a named solver needs, and gives the maker of its checker."""
-    new_solver = choice.backend.prepare(Settings(choice.seed, choice.options))
+    tuning = {} if choice.command else _TUNING.get(choice.label, {})
+    new_solver = choice.backend.prepare(Settings(choice.seed, {**tuning, **choice.options}))
     refine = refinement_maker(course, choice)
 
     def make(tell: Tell[Path]) -> Checker[Path]:
@@ -50,7 +60,6 @@ def refinement_maker(course: Course, choice: Choice) -> Callable[[NewSolver], Re
     """The function that sets the chosen encoding to work on a maker of solvers."""
     from vectorrally._engines.cegar.refiner import RallyRefiner
 
-    course = course.with_constraints(*choice.constraints)
     relax, complete = _relaxation_maker(course, choice), choice.row.complete
     # A complete encoding is left as it is written, so that it can be studied and compared.
     is_aided = choice.lemmas and not complete
@@ -59,8 +68,11 @@ def refinement_maker(course: Course, choice: Choice) -> Callable[[NewSolver], Re
 
     def make(new_solver: NewSolver) -> Refinement[Path]:
         began = perf_counter()
-        lemmas = {"windows": Lemmas(course).windows} if is_aided else {}
-        relaxation = relax(new_solver, fresh=choice.fresh, **lemmas)
+        lemma, aid = None, {}
+        if is_aided:
+            lemmas = Lemmas(course)
+            lemma, aid = Refuted(lemmas.least, by=PROJECTIONS), {"windows": lemmas.windows}
+        relaxation = relax(new_solver, fresh=choice.fresh, **aid)
         relaxation.effort.encode_seconds = perf_counter() - began
         # The obstacles are a user's business, and the finish and the checkpoints are not.
         refiner = RallyRefiner(
@@ -69,7 +81,7 @@ def refinement_maker(course: Course, choice: Choice) -> Callable[[NewSolver], Re
             seed_targets=choice.seeded and (not complete or choice.is_own),
             dead_points=choice.seeded and not complete,
         )
-        return Refinement(relaxation, refiner)
+        return Refinement(relaxation, refiner, lemma=lemma)
 
     return make
 
@@ -121,8 +133,8 @@ def _row(solver: str, encoding: str, *, suits_grids: bool) -> Engine:
     def turn(task: Task) -> Turn:
         return Turn(50 if task.course.on_grid == suits_grids else 70)
 
-    takes = {"takes": frozenset(Feature)} if hasattr(Engine, "takes") else {}
-    return Engine(f"{solver}/{encoding}", "bounded model checking", work, in_auto=turn, **takes)
+    name = f"{solver}/{encoding}"
+    return Engine(name, "bounded model checking", work, takes=frozenset(Feature), in_auto=turn)
 
 
 # The many small walls of a grid suit a SAT solver.

@@ -71,7 +71,7 @@ def points_of(box):
 
 def test_no_legal_moves_lead_from_a_start_to_a_dead_point():
     fenced_off = 0
-    for seed in range(12):
+    for seed in range(16):
         course = outlined_course(seed)
         game = Game(course.to_data())
         boxes = [box for shape in course.obstacles for box in dead_boxes(course, shape)]

@@ -6,15 +6,17 @@ must stop, room to brake ahead.
 """
 
 from vectorrally._engines.encodings.order_ladders import hull
-from vectorrally._game.geometry.moves import Span, is_empty, overlap
+from vectorrally._game.geometry.moves import FAR, Span, is_empty, overlap
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.reach import bounds_of, end_span, top_speed
 
 
 class AxisLanes:
-    def __init__(self, course: Course, axis: int) -> None:
+    """`room` is a span that the race is known to keep within."""
+
+    def __init__(self, course: Course, axis: int, room: Span = (-FAR, FAR)) -> None:
         self.step, self.top = course.rules.max_acceleration, top_speed(course, axis)
-        self.bounds, self.ends = bounds_of(course, axis), end_span(course, axis)
+        self.bounds, self.ends = bounds_of(course, axis), overlap(end_span(course, axis), room)
         self.must_stop = course.rules.finish == "stop"
         starts = [start[axis] for start in course.start]
         self.known = [{course.start_speed[axis]: (min(starts), max(starts))}]

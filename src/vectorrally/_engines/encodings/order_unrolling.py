@@ -9,15 +9,17 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from vectorrally._core.backends import SatSolver
+from vectorrally._core.checker import Effort
 from vectorrally._core.circuit import TRUE
-from vectorrally._core.cuts import Cut, Range, timed
+from vectorrally._core.cuts import Cut
 from vectorrally._core.refinement import State, Windows
 from vectorrally._engines.cegar.facts import LEGAL, Facts
 from vectorrally._engines.cegar.progress import WON, ProgressLogic
 from vectorrally._engines.encodings.clauses import Clause, Clauses, CnfEncoding, checked_car, tie
-from vectorrally._engines.encodings.cnf import CnfRelaxation
+from vectorrally._engines.encodings.order_cuts import PlacedCut, cut_clauses, limits
 from vectorrally._engines.encodings.order_ladders import Ladder, confined, hull
 from vectorrally._engines.encodings.order_lanes import AxisLanes
+from vectorrally._engines.encodings.order_tours import Tour
 from vectorrally._engines.encodings.protocol import Car, can_wait
 from vectorrally._failures import GaveUpError
 from vectorrally._game.geometry.moves import FAR, Span, is_empty, overlap
@@ -35,6 +37,7 @@ class Frame(NamedTuple):
     car: Car[Any]  # as the encoding declared it
     ladders: Car[Ladder]
     flags: dict[str, int]
+    idle: Ladder  # the moves so far that visited no stop of a tour
     done: int  # the race has been won by now
     over: int  # the literal that lifts the next step's clauses
 
@@ -53,10 +56,11 @@ def declared(
     return car, ladders
 
 
-class CnfUnrolling(CnfRelaxation):
-    """Ladders span only the windows of a horizon, so a solver lasts until k passes that.
+class CnfUnrolling:
+    """A `Relaxation` that gives its solver clauses. `windows` are lemmas.
 
-    With `fresh` the horizon is k itself.
+    Where windows or a tour narrow the ladders, they do so for a horizon, and a solver lasts until
+    k passes that. With `fresh` the horizon is k itself, and the question is asserted, not assumed.
     """
 
     def __init__(
@@ -68,11 +72,13 @@ class CnfUnrolling(CnfRelaxation):
         windows: Callable[[int], Windows] = lambda k: (),
     ) -> None:
         course = encoding.course
-        super().__init__(course, new_solver, fresh=fresh, windows=windows)
+        self.course, self.new_solver, self.fresh, self.windows = course, new_solver, fresh, windows
+        self.effort = Effort()
         self.encoding, self.can_wait = encoding, can_wait(course)
         self.logic = ProgressLogic(Facts(Referee.of(course)))
-        self.lanes = [AxisLanes(course, axis) for axis in (0, 1)]
-        self.cuts: list[_TimedCut] = []
+        self.tour = Tour(Referee.of(course))
+        self.lanes: list[AxisLanes] = []
+        self.cuts: list[PlacedCut] = []
         self.cnf = Clauses()
         self.frames: list[Frame] = []
         self.ranges: list[dict[str, Span]] = []  # the windows of the horizon
@@ -80,7 +86,7 @@ class CnfUnrolling(CnfRelaxation):
 
     def add_cuts(self, cuts: Sequence[Cut]) -> None:
         with self.effort.timing("encode_seconds"):
-            new = [_TimedCut.of(cut) for cut in cuts]
+            new = [PlacedCut.of(cut) for cut in cuts]
             self.cuts += new
             for before, after in pairwise(self.frames):
                 self._add(_cut_clauses(new, before, after), before.over)
@@ -94,10 +100,12 @@ class CnfUnrolling(CnfRelaxation):
         return None if model is None else self._states(set(model))
 
     def clauses_per_move(self) -> int:
+        """An estimate, cuts aside, by which a formula that is too large is refused early."""
         spans = [(bounds_of(self.course, axis), top_speed(self.course, axis)) for axis in (0, 1)]
         return sum(2 * (high - low + 3) * (2 * top + 3) for (low, high), top in spans)
 
     def legend(self) -> list[str]:
+        """Comments for an export of the last question, which say how to read a model."""
         lines = ["Each number is the value after `=`, less one for each true variable after `-`."]
         for time, frame in enumerate(self.frames):
             for name, ladder in frame.ladders._asdict().items():
@@ -107,6 +115,7 @@ class CnfUnrolling(CnfRelaxation):
         return lines
 
     def literal_names(self) -> Iterator[tuple[int, str]]:
+        """What literals of the last question mean, for a notebook."""
         ends = [*self.first_variables(), self.cnf.count + 1]
         for time, (frame, end) in enumerate(zip(self.frames, ends, strict=False)):
             for name, ladder in frame.ladders._asdict().items():
@@ -119,28 +128,37 @@ class CnfUnrolling(CnfRelaxation):
                 yield -variable, f"¬{name}@{time}"
 
     def first_variables(self) -> list[int]:
+        """For each move of the last question, the first variable that it brought in."""
         return [frame.first for frame in self.frames[1:]]
 
     def _prepare(self, k: int) -> None:
-        windows = self.windows(k)
+        spare = self.tour.idle_moves(k)
+        windows = self.windows(k) if spare >= 0 else None
         # Steps beyond k would forbid a run that ends in a dead end, so going back starts afresh.
         if self.fresh or not 0 < len(self.frames) <= k + 1 or k > self.horizon:
             self._begin()
-        if windows is not None and len(self.frames) == 1 and self.can_wait:
-            self.horizon = k if self.fresh else k + _BOUNDS_PER_SOLVER - 1
-            self.ranges = _spans(self.windows(self.horizon))
-            self.horizon = self.horizon if self.ranges else FAR
+        if windows is not None and len(self.frames) == 1:
+            self._narrow(k if self.fresh else k + _BOUNDS_PER_SOLVER - 1)
         while windows is not None and (time := len(self.frames)) <= k:
             self._extend(self.ranges[time] if self.ranges else {})
         self.bound, self.query = k, TRUE if self.fresh else self.cnf.variable()
         for frame, window in zip(self.frames, _spans(windows), strict=False):
             for name, span in window.items():
                 self._add(confined(getattr(frame.ladders, name), span), -self.query, frame.over)
+        if self.tour.stops and windows is not None:
+            for frame in self.frames:
+                self._add(confined(frame.idle, (0, spare)), -self.query)
         self._add([(-TRUE if windows is None else self.frames[k].done,)], -self.query)
+
+    def _narrow(self, horizon: int) -> None:
+        """Confines the moves that are yet to be added to those of a race that ends by then."""
+        self.ranges = _spans(self.windows(horizon)) if self.can_wait else []
+        self.lanes = [AxisLanes(self.course, n, self.tour.room(n, horizon)) for n in (0, 1)]
+        self.horizon = horizon if self.ranges or self.tour.stops else FAR
 
     def _begin(self) -> None:
         self.solver, self.cnf, self.frames, self.horizon = self.new_solver(), Clauses(), [], FAR
-        self.effort.clauses = 0
+        self.effort.clauses, self.lanes = 0, [AxisLanes(self.course, axis) for axis in (0, 1)]
         self._add([(TRUE,)])
         frame = self._add_frame({}, -TRUE)
         choices = self.cnf.variables(len(self.course.start))
@@ -158,6 +176,8 @@ class CnfUnrolling(CnfRelaxation):
             cnf.extend(confined(before.ladders[axis], bounds_of(self.course, axis)))
         self.encoding.motion(cnf, before.car, after.car)
         cnf.extend(_literals(clause, before, after) for clause in self.logic.step())
+        if self.tour.stops:
+            self.tour.step(cnf, (before.flags, after.flags), (before.idle, after.idle))
         if self.course.constraints:
             from vectorrally._engines.encodings.order_constraints import constrain  # needs pysmt
 
@@ -186,12 +206,11 @@ class CnfUnrolling(CnfRelaxation):
         if car is ladders:
             car = car._replace(x=car.x._replace(lanes=lanes[0]), y=car.y._replace(lanes=lanes[1]))
         flags = {name: cnf.variable(name) for name in self.logic.names}
-        done = cnf.variable("done")
+        done, idle = cnf.variable("done"), self.tour.counter(cnf, len(self.frames), self.horizon)
         self._add(cnf.take())
         self._add([(-done, flags[WON])], over_before)
-        self.frames.append(
-            Frame(first, car, ladders, flags, done, -TRUE if self.can_wait else done)
-        )
+        over = -TRUE if self.can_wait else done
+        self.frames.append(Frame(first, car, ladders, flags, idle, done, over))
         return self.frames[-1]
 
     def _add(self, clauses: list[Clause], *unless: int) -> None:
@@ -222,42 +241,8 @@ def _literals(texts: Iterable[str], before: Frame, after: Frame) -> Clause:
 
 
 def _spans(windows: Windows) -> list[dict[str, Span]]:
-    return [{span.name: _limits(span) for span in window} for window in windows or ()]
+    return [{span.name: limits(span) for span in window} for window in windows or ()]
 
 
-def _limits(span: Range) -> Span:
-    return -FAR if span.low is None else span.low, FAR if span.high is None else span.high
-
-
-class _TimedCut(NamedTuple):
-    """A cut that is read once, to be imposed on many steps."""
-
-    ranges: list[tuple[int, int, int]]  # a place in the two cars of a move, then low and high
-    fact: str
-    value: bool
-
-    @classmethod
-    def of(cls, cut: Cut) -> "_TimedCut":
-        ranges = []
-        for span in cut.box:
-            name, later = timed(span.name, 0)
-            ranges.append((later * len(Car._fields) + Car._fields.index(name), *_limits(span)))
-        return cls(ranges, cut.fact, cut.value)
-
-
-def _cut_clauses(cuts: Iterable[_TimedCut], before: Frame, after: Frame) -> list[Clause]:
-    """A clause for each cut whose box this step can reach."""
-    ladders, clauses = (*before.ladders, *after.ladders), []
-    for ranges, fact, value in cuts:
-        literals = []
-        for place, low, high in ranges:
-            least, most, rungs, _ = ladders[place]
-            if high < least or most < low:
-                break
-            if least < low:
-                literals.append(rungs[low - 1 - least])
-            if high < most:
-                literals.append(-rungs[high - least])
-        else:
-            clauses.append((*literals, after.flags[fact] if value else -after.flags[fact]))
-    return clauses
+def _cut_clauses(cuts: Iterable[PlacedCut], before: Frame, after: Frame) -> list[Clause]:
+    return cut_clauses(cuts, (*before.ladders, *after.ladders), after.flags)
