@@ -9,12 +9,13 @@ The second argument holds only of a race from the course's starts, and certifica
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import ceil, floor
 
 from vectorrally._game.formats.cover import cover
+from vectorrally._game.geometry.exact import Vertex
 from vectorrally._game.geometry.pieces import Extent
-from vectorrally._game.geometry.polygons import edges
-from vectorrally._game.geometry.shapes import Exact, Polygon, Shape, Wall
+from vectorrally._game.geometry.shapes import Polygon, Shape, Wall
 from vectorrally._game.rules.course import Course
 
 DEAD = "dead"  # the reason of such a cut
@@ -41,7 +42,7 @@ def dead_boxes(course: Course, shape: Shape) -> list[Extent]:
     return [(x1 + left, y1 + bottom, x2 + left, y2 + bottom) for x1, y1, x2, y2 in cover(rows)]
 
 
-def _scan(outline: Sequence[tuple[Exact, Exact]], window: Extent) -> tuple[list[int], list[int]]:
+def _scan(outline: Sequence[Vertex], window: Extent) -> tuple[list[int], list[int]]:
     """The window's points that are inside a closed outline, and those on it: a bit for each.
 
     A point is inside if an odd number of edges cross its row to its right. For a point on the
@@ -53,7 +54,7 @@ def _scan(outline: Sequence[tuple[Exact, Exact]], window: Extent) -> tuple[list[
     def before(x: int) -> int:
         return (1 << min(max(x - left, 0), right - left + 1)) - 1
 
-    for ends in edges(outline):
+    for ends in pairwise([*outline, outline[0]]):
         (x1, y1), (x2, y2) = sorted(ends, key=lambda point: point[::-1])
         for y in range(max(ceil(y1), bottom), min(floor(y2), top) + 1):
             if y1 == y2:
