@@ -9,16 +9,16 @@ import pytest
 
 from support.cli import run
 from support.courses import any_course, mixed_course
-from support.reference import Game, shortest_and_count
+from support.reference import shortest_and_count
 from support.tracks import TRACKS
 from vectorrally import InputError, count, load
-from vectorrally._game.rules.features import Feature
+from vectorrally._game.geometry.moves import Move
+from vectorrally._game.rules.referee import Referee
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_counts_agree_with_the_reference(seed):
-    without = [Feature.MANY_CHECKPOINTS]
-    course = any_course(seed + 100, without=without) if seed % 2 else mixed_course(seed + 100)
+    course = any_course(seed + 100) if seed % 3 else mixed_course(seed + 100)
     counted = count(course, listing=40)
     assert (counted.moves, counted.paths) == shortest_and_count(course)
     assert len(set(counted.listed)) == min(counted.paths, 40)
@@ -49,12 +49,14 @@ def test_a_count_passes_64_bits():
 def test_a_huge_acceleration_is_counted():
     """With any speed at its command, the car goes from any point to any that it can see."""
     course = load("paper", max_acceleration=1000)
-    game = Game(course.replace(max_acceleration=1).to_data())  # only its geometry is asked
+    is_legal = Referee.of(course).is_legal
     points = list(product(range(11), repeat=2))
-    firsts = [point for point in points if game.legal((0, 0), point)]
+    firsts = [point for point in points if is_legal(Move.between((0, 0), point))]
     ways, moves = Counter(firsts), 1
     while not (paths := sum(ways[x, 0] for x in (8, 9, 10))):
-        ways = Counter({q: sum(ways[p] for p in +ways if game.legal(p, q)) for q in points})
+        ways = Counter(
+            {q: sum(ways[p] for p in +ways if is_legal(Move.between(p, q))) for q in points}
+        )
         moves += 1
     counted = count(course)
     assert (counted.moves, counted.paths) == (moves + 1, paths)

@@ -1,12 +1,14 @@
 """`count`: how many optimal paths there are, and some of them."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from time import monotonic
 from typing import NamedTuple
 
+from vectorrally._core.checker import Unreachable
 from vectorrally._core.outcome import Status
 from vectorrally._errors import InputError, InternalError
 from vectorrally._failures import INTERRUPTED
@@ -85,12 +87,25 @@ def count(
 
 
 def _tally(course: Course, limits: Limits) -> tuple[_Tally, Iterator[Path]]:
+    from vectorrally._engines.explicit.scope import beyond_search
     from vectorrally._engines.explicit.search import Search
 
     if starts := Referee.of(course).winning_starts():
         return _Tally("optimal", 0, len(starts)), ((start,) for start in starts)
+    if beyond_search(course):
+        return _tally_on_graph(course, limits)
     search = Search(course, limits.memory, limits.jobs)
     if proof := search.settle():
         return _Tally("unreachable", paths=0, proof=proof), iter(())
     shortest = search.all_shortest()
     return _Tally("optimal", shortest.depth, shortest.count()), shortest.paths()
+
+
+def _tally_on_graph(course: Course, limits: Limits) -> tuple[_Tally, Iterator[Path]]:
+    from vectorrally._engines.graph.breadth_first import BreadthFirst
+
+    search = BreadthFirst(course, limits.memory)
+    answer = search.check(sys.maxsize)
+    if isinstance(answer, Unreachable):
+        return _Tally("unreachable", paths=0, proof=answer.proof), iter(())
+    return _Tally("optimal", search.paths.moves, search.paths.count), iter(search.paths)

@@ -16,9 +16,11 @@ from vectorrally._engines.explicit.native import Aim
 from vectorrally._engines.explicit.passes import Pass
 from vectorrally._engines.explicit.projection import projections
 from vectorrally._engines.explicit.search import Search
+from vectorrally._game.geometry.moves import Move
 from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.reach import Reach, top_speed
 from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import Position, fault_of
 
 
 @pytest.fixture(autouse=True)
@@ -65,6 +67,22 @@ def test_lemmas_hold_of_optimal_paths(make, first):
                     speeds = {"vx": after[0] - before[0], "vy": after[1] - before[1]}
                     state = {"x": after[0], "y": after[1], **speeds}
                     assert all(low <= state[name] <= high for name, low, high in window)
+
+
+@pytest.mark.parametrize("make", [circuit, featured])
+def test_a_search_from_the_middle_of_a_best_game_needs_the_rest_of_its_moves(make):
+    for course in map(make, range(60)):
+        whole, referee = Search(course), Referee.of(course)
+        if whole.settle() or not whole.known.upper:
+            continue
+        progress, speed = referee.begin(whole.path[0])[0], course.start_speed
+        for made, (point, following) in enumerate(pairwise(whole.path)):
+            rest = Search(course, origin=Position(point, speed, progress, made))
+            rest.settle()
+            assert made + rest.known.upper == whole.known.upper, course.name
+            assert not fault_of(referee, whole.path[:made] + rest.path)
+            move = Move.between(point, following)
+            progress, speed = referee.advance(progress, move)[0], (move.vx, move.vy)
 
 
 def test_a_projection_knows_the_way_round_a_wall():

@@ -15,7 +15,7 @@ from vectorrally._engines.explicit.native import (
     WriteProgram,
     kernel,
 )
-from vectorrally._engines.explicit.scope import TAKEN, beyond_search
+from vectorrally._engines.explicit.scope import beyond_search
 from vectorrally._errors import InternalError
 from vectorrally._failures import Cause, GaveUpError
 from vectorrally._game.geometry.conditions import AtSpeed, Gate, Landing
@@ -23,9 +23,10 @@ from vectorrally._game.geometry.moves import Move
 from vectorrally._game.geometry.pieces import Circle, Convex, Piece, Raster, Seam
 from vectorrally._game.geometry.shapes import MAX_COORDINATE
 from vectorrally._game.rules.course import Course
-from vectorrally._game.rules.features import Feature, beyond
+from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.reach import top_speed
 from vectorrally._game.rules.referee import Progress, Referee
+from vectorrally._game.rules.replay import Position
 
 # Megabytes. A supervisor stops an engine sooner if the machine cannot spare this much.
 DEFAULT_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * 3 // 4 // 2**20
@@ -41,14 +42,21 @@ _CONVEX, _CIRCLE, _SEAM, _RASTER = range(4)
 class Compiled:
     """Raises GaveUpError for a course that the kernel cannot take.
 
-    All that is made from it shares `memory`, in megabytes, and may use `threads` cores.
+    All that is made from it shares `memory`, in megabytes, and may use `threads` cores. With
+    an `origin`, races begin there, in the middle of a legal game, and not on the starts.
     """
 
-    def __init__(self, course: Course, memory: int | None = None, threads: int = 1) -> None:
-        self.course, self.referee = course, Referee.of(course)
+    def __init__(
+        self,
+        course: Course,
+        memory: int | None = None,
+        threads: int = 1,
+        origin: Position | None = None,
+    ) -> None:
+        self.course, self.referee, self.origin = course, Referee.of(course), origin
         self.memory, self.threads = memory or DEFAULT_MEMORY, threads
         self.top = top_speed(course, 0), top_speed(course, 1)
-        if feature := beyond(course.features, *TAKEN) or beyond_search(course):
+        if feature := beyond_search(course):
             raise GaveUpError(f"the search cannot handle {feature}")
         if (max(self.top) + 8) * course.scale * 2 * MAX_COORDINATE > _LARGEST_PRODUCT:
             raise GaveUpError("the course is too large for its decimals to fit in 64 bits")
@@ -66,10 +74,7 @@ class Compiled:
 
     def _written_rules(self) -> KernelRules:
         course, referee, rules = self.course, self.referee, self.course.rules
-        # A car that cannot brake to a possible speed has no move, and no speed needs room for it.
-        speeds = zip(course.start_speed, self.top, strict=True)
-        can_move = all(abs(speed) <= top + rules.max_acceleration for speed, top in speeds)
-        starts = [(*p, *course.start_speed, *referee.begin(p)[0]) for p in course.start if can_move]
+        starts, made = self._starts(), self.origin.moves if self.origin else 0
         layout = referee.layout
         goal = referee.forward.pieces if course.lap else layout.finish
         regions = [list(layout.sources), goal, *layout.checkpoints]
@@ -87,11 +92,21 @@ class Compiled:
             lap_count=course.lap.count if course.lap else 0,
             start_count=len(starts),
             starts=self._kept(starts),
-            last_timed_move=_last_timed_move(course),
+            last_timed_move=max(_last_timed_move(course) - made, 0),
             regions=self._kept(_written_region(pieces, course.scale) for pieces in regions),
             referee_awards=Awards(_asking(referee, self.faults)),
-            write_program=WriteProgram(_writing(course, self.faults)),
+            write_program=WriteProgram(_writing(course, made, self.faults)),
         )
+
+    def _starts(self) -> list[tuple[int, ...]]:
+        course, origin = self.course, self.origin
+        # A car that cannot brake to a possible speed has no move, and no speed needs room for it.
+        speeds = zip(origin.speed if origin else course.start_speed, self.top, strict=True)
+        if any(abs(speed) > top + course.rules.max_acceleration for speed, top in speeds):
+            return []
+        if origin:
+            return [(*origin.point, *origin.speed, *origin.progress)]
+        return [(*p, *course.start_speed, *self.referee.begin(p)[0]) for p in course.start]
 
     def _kept(self, rows: Iterable[Iterable[int]]) -> int:
         self._arrays.append(array("q", chain.from_iterable(rows)))
@@ -118,7 +133,7 @@ def _last_timed_move(course: Course) -> int:
     return NEVER if last is None else last
 
 
-def _writing(course: Course, faults: list[BaseException]) -> Callable[[int, Any], None]:
+def _writing(course: Course, made: int, faults: list[BaseException]) -> Callable[[int, Any], None]:
     known: dict[object, array[int]] = {}  # the kernel points into these
 
     def write_program(move: int, target: Any) -> None:
@@ -127,7 +142,7 @@ def _writing(course: Course, faults: list[BaseException]) -> Callable[[int, Any]
         try:
             from vectorrally._engines.explicit.tracing import Operation, program_of
 
-            steps = tuple(program_of(course, move))
+            steps = tuple(program_of(course, made + move))
             numbers = known.setdefault(steps, array("q", chain.from_iterable(steps)))
             sees_position = any(operation <= Operation.Y for operation, _, _ in steps)
             target[0] = Program(len(steps), numbers.buffer_info()[0], sees_position)

@@ -21,7 +21,7 @@ from vectorrally._engines.flat_out import flat_out
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
-from vectorrally._game.rules.replay import Path
+from vectorrally._game.rules.replay import Path, Position
 
 # Work is counted in words of moves, so that a course is always searched in the same way.
 SMALL = 10_000  # a course that takes no more needs no projections
@@ -33,7 +33,10 @@ _EXACT_SHARE = 12  # the exact passes' work, over that of the last beam, before 
 
 
 class Search:
-    """`memory` is in megabytes. `most_moves` is the longest race that is of interest."""
+    """`memory` is in megabytes. `most_moves` is the longest race that is of interest.
+
+    With an `origin`, it looks for the best way on from there, and counts only the moves to come.
+    """
 
     compiled: Compiled
 
@@ -43,7 +46,10 @@ class Search:
         memory: int | None = None,
         threads: int = 1,
         most_moves: int | None = None,
+        origin: Position | None = None,
     ) -> None:
+        self.origin = origin
+        self.path: Path | None = None  # the best that it has found
         self.course, self.memory, self.threads = course, memory, threads
         self.most_moves = NEVER if most_moves is None else min(most_moves, NEVER)
         self.effort, self.known = Effort(), KnownBounds()
@@ -87,7 +93,7 @@ class Search:
     def _is_news(self, answer: Reply[Path]) -> bool:
         """Notes the answer's bound."""
         if isinstance(answer, Run):
-            self.known.upper = answer.steps
+            self.known.upper, self.path = answer.steps, answer.witness
         elif isinstance(answer, Refuted):
             if answer.lower_bound <= self.known.lower:
                 return False
@@ -102,12 +108,12 @@ class Search:
 
     def _answers(self) -> Iterator[Reply[Path]]:
         referee = Referee.of(self.course)
-        if starts := referee.winning_starts():
+        if not self.origin and (starts := referee.winning_starts()):
             yield Run(0, (starts[0],))
             return
-        yield Refuted(flat_out(referee))
+        yield Refuted(1 if self.origin else flat_out(referee))
         with self.effort.timing("encode_seconds"):
-            self.compiled = Compiled(self.course, self.memory, self.threads)
+            self.compiled = Compiled(self.course, self.memory, self.threads, self.origin)
         plain = Pass(self.compiled, horizon=self._longest_news)
         self._advance(plain, SMALL)
         yield from self._findings(plain)
