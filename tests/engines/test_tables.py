@@ -15,7 +15,7 @@ from vectorrally._engines.table import ENGINES
 from vectorrally._export import formula_text
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.rules import layout
-from vectorrally._game.rules.referee import Progress
+from vectorrally._game.rules.referee import Progress, Referee
 from vectorrally._process.race import driving
 
 BEND = Course(bounds=[0, 0, 4, 3], start=[0, 0], finish=[[4, 0, 4, 0]], obstacles=[[2, 0, 2, 1]])
@@ -100,5 +100,7 @@ def test_a_new_cnf_encoding_is_solved_shown_and_exported(monkeypatch):
 @pytest.mark.parametrize("solver", ["auto", "search", "z3", "cadical"])
 def test_a_solve_does_not_compile_its_course_again(monkeypatch, solver):
     course = load("riddler")
+    assert Referee.of(course).layout.sources
+    assert Referee.of(course).layout.finish is not None
     monkeypatch.delattr(layout, "_with_arrow")  # which every compiled obstacle passes through
     assert solve(course, solver=solver).moves == 12

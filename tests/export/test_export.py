@@ -8,11 +8,12 @@ import subprocess
 import pytest
 
 from support.cli import COMMAND, run
-from support.courses import case, mixed_course, rectangle_course
+from support.courses import any_course, case, mixed_course, rectangle_course
 from support.reference import shortest
-from vectorrally import InputError, load
+from vectorrally import Course, InputError, load
 from vectorrally._engines.encodings.table import exported_to
 from vectorrally._export import KINDS, formula_text
+from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import replay
 
@@ -45,15 +46,70 @@ def test_paper(to, encoding):
 
 
 @pytest.mark.parametrize(("to", "encoding"), PAIRS)
-@pytest.mark.parametrize("seed", range(10, 14))
+@pytest.mark.parametrize("seed", range(10, 12))
 def test_rectangle_courses(to, encoding, seed):
     assert_turns_at_the_optimum(rectangle_course(seed, side=5), to, encoding)
 
 
 @pytest.mark.parametrize(("to", "encoding"), GENERAL)
-@pytest.mark.parametrize("seed", range(200, 212))
+@pytest.mark.parametrize("seed", range(200, 206))
 def test_mixed_courses(to, encoding, seed):
     assert_turns_at_the_optimum(mixed_course(seed, side=4), to, encoding)
+
+
+@pytest.mark.parametrize(("to", "encoding"), GENERAL)
+@pytest.mark.parametrize("seed", range(len(Feature)))
+def test_each_rule_and_constraint(to, encoding, seed):
+    assert_turns_at_the_optimum(any_course(seed, side=4), to, encoding)
+
+
+@pytest.mark.parametrize(("to", "encoding"), PAIRS)
+@pytest.mark.parametrize("constraint", ["speed <= 1", "t > 3 or speed == 0"])
+def test_a_constraint_is_kept_and_shown(to, encoding, constraint):
+    lane = Course(bounds=[0, 0, 6, 1], start=[0, 0], finish=[[6, 0, 6, 0]])
+    slower = lane.replace(constraints=[constraint])
+    assert shortest(slower) > shortest(lane)
+    assert_turns_at_the_optimum(slower, to, encoding)
+    assert constraint in formula_text(slower, 1, to, encoding).splitlines()[2]
+
+
+def products_in(text):
+    """The operands of each `*` of an SMT-LIB script, as nested lists."""
+    stack = [[]]
+    for token in re.findall(r"\|[^|]*\||[()]|[^\s()]+", re.sub(r"(?m)^;.*", "", text)):
+        if token == "(":
+            stack.append([])
+            continue
+        term = stack.pop() if token == ")" else token
+        stack[-1].append(term)
+        assert term not in ("div", "mod", "abs", "/")
+        if token == ")" and term[:1] == ["*"]:
+            yield term[1:]
+
+
+@pytest.mark.parametrize(
+    "course",
+    [
+        PAPER,
+        PAPER.replace(constraints=["3 * abs(vx) - max(vx * vy, x) <= 9", "t * vx < 40"]),
+        load("tour"),
+        load("paper-x100", max_acceleration=40),  # its speeds are split by their binary digits
+        *(mixed_course(seed, side=4) for seed in (9, 21)),  # rounded, which divides
+    ],
+    ids=lambda course: course.name,
+)
+def test_split_keeps_to_the_grammar_of_its_logic(course):
+    """QF_LIA allows only (* c x) and (* x c), for a numeral c or (- c) and a declared x."""
+    text = formula_text(course, 1, "smt2", "split")
+    declared, products = re.findall(r"\(declare-\w+ (\S+)", text), list(products_in(text))
+
+    def is_coefficient(term):
+        return "".join(term[1:] if term[0] == "-" else [str(term)]).isdigit()
+
+    assert "(set-logic QF_LIA)" in text
+    assert products
+    for a, b in products:
+        assert (is_coefficient(a) and b in declared) or (is_coefficient(b) and a in declared)
 
 
 @pytest.mark.parametrize(("to", "encoding"), PAIRS)

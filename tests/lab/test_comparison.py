@@ -1,8 +1,7 @@
 import pytest
 
 from support.encodings import Anything, Nothing, SameSide
-from vectorrally import InputError, load, solve
-from vectorrally._lab import comparison
+from vectorrally import InputError, load
 from vectorrally.lab import compare
 
 
@@ -55,10 +54,9 @@ def test_slips_are_refused_before_any_run(courses, contestants, cause):
         compare(courses, contestants)
 
 
-def test_an_interrupt_ends_the_whole_comparison(monkeypatch):
-    def interrupt(outcome):
+def test_an_interrupt_ends_the_whole_comparison():
+    def interrupt(snapshot):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(comparison, "solve", lambda *a, **k: solve(*a, **k, _watch=interrupt))
     with pytest.raises(KeyboardInterrupt):
-        compare("paper", ["z3", "cadical"])
+        compare("paper", ["z3", "cadical"], progress=interrupt)

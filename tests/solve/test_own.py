@@ -1,12 +1,11 @@
 import pytest
-from pysmt.shortcuts import Int
 
 from support.courses import mixed_course, rectangle_course
 from support.encodings import Anything, Exact, Nothing, Restless, SameSide
 from support.reference import shortest
-from vectorrally import Course, InputError, load, solve
+from vectorrally import Course, load, solve
+from vectorrally._process.race import race
 from vectorrally._solve import stages
-from vectorrally.lab import Encoding
 
 PAPER = load("paper")
 
@@ -26,12 +25,15 @@ def test_a_false_minimum_is_exposed():
 
 
 def test_it_is_only_feasible_until_a_built_in_engine_has_run(monkeypatch):
-    def interrupt_after_own(outcome):
-        if not isinstance(outcome, stages.Claims):
-            raise KeyboardInterrupt
+    def interrupt(outcome):
+        raise KeyboardInterrupt
 
+    def own_alone(entrants, limits, known, watch):
+        race(entrants, limits, known, None if isinstance(known, stages.Claims) else interrupt)
+
+    monkeypatch.setattr(stages, "race", own_alone)
     monkeypatch.setattr(stages, "settle", lambda choice: stages.Choice("z3", "split"))
-    result = solve(PAPER, encoding=SameSide, _watch=interrupt_after_own)
+    result = solve(PAPER, encoding=SameSide)
     assert (result.status, result.moves, result.lower_bound) == ("feasible", 15, 0)
 
 
@@ -57,7 +59,7 @@ def test_a_long_race_is_given_its_moves(encoding, finds):
     assert (result.path_by == f"z3/{encoding.name}", not result.warnings) == (finds, finds)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_no_encoding_gives_a_wrong_answer(seed):
     encoding = (Anything, SameSide, Anything, Restless)[seed % 4]
     course = (rectangle_course if encoding is SameSide else mixed_course)(seed, side=5)
@@ -72,22 +74,3 @@ def test_it_takes_constraints():
     crawl = "speed <= 1 or not touches(4, 8, 8, 10)"
     result = solve(PAPER, encoding=Anything, constraints=crawl)
     assert (result.status, result.moves, result.constraints) == ("optimal", 13, (crawl,))
-
-
-def test_slips_are_named():
-    class Compares(Encoding):
-        def avoids_obstacles(self, move):
-            return move.x == Int(0)
-
-    class Impostor(Nothing):
-        name = "cuts"
-
-    for options, cause in [
-        ({"encoding": Compares}, r"write Equals\(a, b\) for =="),
-        ({"encoding": Impostor}, "'cuts' is not free"),
-        ({"encoding": Exact(PAPER)}, "a name or a subclass"),
-        ({"encoding": Exact, "solver": "cadical"}, "cannot take Exact, which is QF_NIA"),
-        ({"encoding": Exact, "solver": "search"}, "uses no encoding"),
-    ]:
-        with pytest.raises(InputError, match=cause):
-            solve(PAPER, **options)

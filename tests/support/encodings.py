@@ -1,8 +1,24 @@
 """Encodings as a user would write them: one right, and the others wrong in different ways."""
 
+import json
+
 from pysmt.shortcuts import FALSE, TRUE, And, Equals, Int, Not, Or
 
+from vectorrally._shipped import shipped
 from vectorrally.lab import Encoding
+
+_CELLS = json.loads((shipped("notebooks") / "3-your-own-encoding.ipynb").read_bytes())["cells"]
+EXAMPLES = "\n\n".join(
+    "".join(cell["source"]) for cell in _CELLS if "encoding" in cell["metadata"].get("tags", ())
+)
+
+
+def example(name, old="", new=""):
+    """A class of notebook 3, after one edit of the notebook's text."""
+    assert not old or EXAMPLES.count(old) == 1
+    names = {"__name__": "examples"}
+    exec(EXAMPLES.replace(old, new), names)
+    return names[name]
 
 
 class SameSide(Encoding):

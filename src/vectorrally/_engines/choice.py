@@ -21,7 +21,6 @@ class Choice:
     options: Mapping[str, str] = field(default_factory=dict)
     command: str | None = None
     lemmas: bool = True
-    constraints: tuple[str, ...] = ()
     seeded: bool = True  # whether refinement begins with the cuts that are plain from the shapes
 
     @property

@@ -93,7 +93,7 @@ def audit(encoding: EncodingLike, course: Course, *, timeout: float | None = 60)
     row = row_of(course, encoding)
     kind = row.load()
     with slips_named(kind):
-        tester = _tester(kind(course))
+        tester = _tester(kind(course), course)
     if row.cautions and isinstance(tester, SmtAudit) and LEGAL not in tester.meanings:
         raise InputError("; ".join(row.cautions))
 
@@ -124,11 +124,11 @@ def audit(encoding: EncodingLike, course: Course, *, timeout: float | None = 60)
     )
 
 
-def _tester(encoding: BaseEncoding) -> SmtAudit | CnfAudit:
+def _tester(encoding: BaseEncoding, course: Course) -> SmtAudit | CnfAudit:
     if isinstance(encoding, CnfEncoding):
-        return CnfAudit(encoding, find_backend("cadical").prepare(Settings()))
+        return CnfAudit(encoding, course, find_backend("cadical").prepare(Settings()))
     assert isinstance(encoding, Encoding)
-    return SmtAudit(encoding, find_backend("z3").prepare(Settings()))
+    return SmtAudit(encoding, course, find_backend("z3").prepare(Settings()))
 
 
 def _ends(found: Finding) -> Ends:

@@ -13,7 +13,6 @@ from vectorrally._bench.results.records import STATISTICS, Record, grouped, unso
 from vectorrally._core.snapshot import OnProgress, Snapshot
 from vectorrally._engines.encodings.base import Encoding
 from vectorrally._engines.encodings.clauses import CnfEncoding
-from vectorrally._engines.encodings.slips import misspellings
 from vectorrally._errors import InputError, unknown
 from vectorrally._failures import INTERRUPTED
 from vectorrally._fields import at, whole
@@ -24,6 +23,7 @@ from vectorrally._lab.listing import counted, table
 from vectorrally._lab.pictures import Picture
 from vectorrally._results.display import block, live_line, paragraph
 from vectorrally._results.result import Result
+from vectorrally._solve.own import row_of
 from vectorrally._solve.solve import solve
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ def compare(
         _warm_up(entry.settings, timeout)
 
     runs = list(product(named.values(), range(seeds), entries))
-    results, records = {}, []
+    results, records, slips = {}, [], list[str]()
     with live_line() as in_notebook:
         for number, (course, seed, entry) in enumerate(runs, start=1):
             which = {"run": number, "runs": len(runs), "course": course.name}
@@ -150,9 +150,9 @@ def compare(
             else:
                 results[course.name, entry.name, seed] = result
                 records.append(_record(result, entry.label, timeout))
-    classes = (entry.settings.get("encoding") for entry in entries)
-    slips = [text for own in classes if isinstance(own, type) for text in misspellings(own)]
-    return Comparison(results, records, slips)
+                if isinstance(own := entry.settings.get("encoding"), type) and seed == 0:
+                    slips += row_of(course, own).cautions
+    return Comparison(results, records, list(dict.fromkeys(slips)))
 
 
 def _telling(progress: OnProgress | None, **which: Any) -> OnProgress | None:

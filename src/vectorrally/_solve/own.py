@@ -12,6 +12,7 @@ from vectorrally._engines.encodings.clauses import Clauses, CnfEncoding
 from vectorrally._engines.encodings.protocol import BaseEncoding, Car
 from vectorrally._engines.encodings.slips import (
     GUARD,
+    check_course,
     checked_class,
     missing_guard,
     misspellings,
@@ -76,7 +77,10 @@ def row_of(course: Course, encoding: EncodingLike) -> EncodingRow:
     # A command's own output, such as JSON, must not be mixed with what the class prints.
     output = redirect_stdout(sys.stderr) if isinstance(encoding, str) else nullcontext()
     with output, slips_named(own):
-        logic, has_guard = _first_look(own(course))
+        built = own(course)
+    check_course(built, course)
+    with output, slips_named(own):
+        logic, has_guard = _first_look(built)
     cautions = misspellings(own)
     if course.obstacles and not has_guard and not own.lazy:
         cautions.append(missing_guard(own))

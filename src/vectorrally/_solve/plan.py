@@ -10,7 +10,6 @@ from vectorrally._engines.encodings.source import FORMS, is_reference
 from vectorrally._engines.encodings.table import ENCODINGS, encodings_of
 from vectorrally._engines.table import named_engines
 from vectorrally._errors import InputError, brief, unknown
-from vectorrally._game.rules.features import Feature
 
 
 def settle(choice: Choice) -> Choice:
@@ -22,11 +21,7 @@ def settle(choice: Choice) -> Choice:
         solver = choice.command.partition("=")[0].strip()
     elif solver == AUTO and encoding:
         solver = default_solver(ENCODINGS[encoding].logic)
-    elif solver == AUTO and choice.constraints and not _search_takes_constraints():
-        solver = "z3"
     if solver in (AUTO, *named_engines()):
-        if choice.constraints and not _search_takes_constraints():
-            raise InputError(f"{solver} takes no constraints; use auto, or z3")
         if encoding or choice.command:
             raise InputError(f"{solver} uses no encoding and no solver program")
         if choice.options:
@@ -42,10 +37,6 @@ def settle(choice: Choice) -> Choice:
             f"and {encoding} runs on {', '.join(others)}"
         )
     return replace(choice, solver=solver, encoding=encoding or supported[0])
-
-
-def _search_takes_constraints() -> bool:
-    return Feature.CONSTRAINTS in getattr(named_engines()["search"], "takes", ())
 
 
 def default_solver(logic: str) -> str:

@@ -60,7 +60,7 @@ def run_own(
         known.limit = own.limit
     else:
         began = monotonic()
-        trusted = settle(Choice(seed=choice.seed, constraints=choice.constraints))
+        trusted = settle(Choice(seed=choice.seed))
         run_engines(course, trusted, limits, known, watch)
         confirming = monotonic() - began
         if known.run and not own.run and not known.limit and own.lower_bound <= known.run.steps:

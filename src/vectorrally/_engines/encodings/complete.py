@@ -73,8 +73,8 @@ class StatedRules(Complete):
 
     name = "split"  # whose limits it has
 
-    def __init__(self, other: Encoding) -> None:
-        super().__init__(other.course)
+    def __init__(self, other: Encoding, course: Course) -> None:
+        super().__init__(course)
         self.sort = other.number_sort()
 
     def number_sort(self) -> Sort:
@@ -87,7 +87,7 @@ def complete_system(encoding: Encoding) -> TransitionSystem:
     names = Facts(Referee.of(encoding.course)).names
     if left_open := [fact for fact in names if fact not in encoding._facts_stated]:
         with system.environment:
-            rules, move = StatedRules(encoding), move_of(system)
+            rules, move = StatedRules(encoding, encoding.course), move_of(system)
             for fact in left_open:
                 system.step(Iff(system.next(system.states[fact]), rules.define_fact(fact, move)))
     return system

@@ -12,6 +12,7 @@ from vectorrally._engines.encodings.table import ENCODINGS
 from vectorrally._errors import InputError, brief
 from vectorrally._failures import GaveUpError
 from vectorrally._fields import at, one_line
+from vectorrally._game.rules.course import Course
 
 GUARD = "avoids_obstacles"
 HOOKS = ("number_sort", "declare_car", "motion", GUARD, "define_fact")
@@ -32,6 +33,18 @@ def checked_class(encoding: object) -> type[BaseEncoding]:
         lacks = f"{encoding.name} lacks the method {' and the method '.join(missing)}"
         raise InputError("; ".join([lacks, *misspellings(encoding)]))
     return encoding
+
+
+def check_course(encoding: BaseEncoding, course: Course) -> None:
+    """All that is supplied reads `encoding.course`, so at most its obstacles may be changed."""
+    kept = getattr(encoding, "course", None)
+    if not isinstance(kept, Course):
+        raise InputError(f"{encoding.name}.__init__ must call super().__init__(course)")
+    if kept is not course:
+        given, held = course.to_data(), kept.to_data()
+        keys = (given.keys() | held.keys()) - {"name", "obstacles"}
+        if changed := sorted(key for key in keys if given.get(key) != held.get(key)):
+            raise InputError(f"{encoding.name} may not change the {changed[0]} of its course")
 
 
 def overrides(encoding: type[BaseEncoding], method: str) -> bool:

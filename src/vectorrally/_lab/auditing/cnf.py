@@ -14,16 +14,19 @@ from vectorrally._engines.encodings.order_ladders import Ladder
 from vectorrally._engines.encodings.order_unrolling import declared
 from vectorrally._engines.encodings.protocol import Car
 from vectorrally._game.geometry.moves import Move
+from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.reach import bounds_of, end_span, top_speed
 from vectorrally._game.rules.referee import Referee
-from vectorrally._lab.auditing.finding import Finding, fastest_arrival
+from vectorrally._lab.auditing.finding import Finding, fastest_arrival, slowest_first
 
 
 class CnfAudit:
     """`findings` runs the user's code too, since a large course has many clauses."""
 
-    def __init__(self, encoding: CnfEncoding, new_solver: Callable[[], SatSolver]) -> None:
-        self.encoding, self.course, self.new_solver = encoding, encoding.course, new_solver
+    def __init__(
+        self, encoding: CnfEncoding, course: Course, new_solver: Callable[[], SatSolver]
+    ) -> None:
+        self.encoding, self.course, self.new_solver = encoding, course, new_solver
         self.referee = Referee.of(self.course)
 
     def findings(self) -> Iterator[Finding]:
@@ -103,8 +106,7 @@ class CnfAudit:
 
     def _moves(self) -> Iterator[Move]:
         """Every move from a point where the car may stand, slow ones first."""
-        speeds = product(self.after.vx.values(), self.after.vy.values())
-        for vx, vy in sorted(speeds, key=lambda speed: max(map(abs, speed))):
+        for vx, vy in slowest_first(self.after.vx.values(), self.after.vy.values()):
             yield from (Move(x, y, vx, vy) for x, y in self.points)
 
 

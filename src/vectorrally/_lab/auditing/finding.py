@@ -1,5 +1,7 @@
 """A step that an encoding gets wrong, and the referee's word on it."""
 
+from collections.abc import Iterable
+from itertools import product
 from typing import NamedTuple
 
 from vectorrally._engines.cegar.facts import LEGAL, WINS, Facts
@@ -42,3 +44,7 @@ class Finding(NamedTuple):
 def fastest_arrival(course: Course, axis: int) -> int:
     """No car is faster than this before a move. Only at the start can it pass the top speed."""
     return max(top_speed(course, axis), abs(course.start_speed[axis]))
+
+
+def slowest_first(along_x: Iterable[int], along_y: Iterable[int]) -> list[tuple[int, int]]:
+    return sorted(product(along_x, along_y), key=lambda speed: max(map(abs, speed)))

@@ -8,7 +8,7 @@ Where the state holds more than the car, a fault may show only in a state that n
 counts only at the end of a run from the start, and its absence is proved by k-induction.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pysmt.shortcuts import And, Equals, FreshSymbol, Not, Or, to_smtlib
@@ -20,9 +20,10 @@ from vectorrally._engines.encodings.base import Encoding, SymbolicMove
 from vectorrally._engines.encodings.complete import StatedRules
 from vectorrally._engines.encodings.protocol import Car
 from vectorrally._failures import GaveUpError
+from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.reach import top_speed
 from vectorrally._lab.auditing.elimination import impossibility
-from vectorrally._lab.auditing.finding import START, Finding, fastest_arrival
+from vectorrally._lab.auditing.finding import START, Finding, fastest_arrival, slowest_first
 
 MAX_DEPTH = 12  # moves from the start, for a state that holds more than the car
 
@@ -39,9 +40,11 @@ class _Question(NamedTuple):
 class SmtAudit:
     """The constructor runs the user's code, and `findings` the solver."""
 
-    def __init__(self, encoding: Encoding, new_solver: Callable[[], SmtSolver]) -> None:
-        self.course, self.lazy, self.new_solver = encoding.course, encoding.lazy, new_solver
-        self.rules = StatedRules(encoding)
+    def __init__(
+        self, encoding: Encoding, course: Course, new_solver: Callable[[], SmtSolver]
+    ) -> None:
+        self.course, self.lazy, self.new_solver = course, encoding.lazy, new_solver
+        self.rules = StatedRules(encoding, course)
         with fresh_symbols():
             self.system = TransitionSystem()
             self.move = encoding._add_car(self.system)
@@ -117,7 +120,7 @@ class SmtAudit:
     def _forbidden_starts(self) -> Iterator[Finding]:
         if self.system.initial or not all(term.is_symbol() for term in self.car):
             for start in self._starts():
-                if self._values(self._begins_as(start), []) is None:
+                if self._values(self._begins_as(start), self.car, [And()]) is None:
                     yield Finding(True, start, start, START)
                     return
 
@@ -157,28 +160,28 @@ class SmtAudit:
         return And(steps), Or(map(self._begins_as, self._starts())).substitute(later)
 
     def _shortest(self, question: _Question, history: Term) -> Finding | None:
-        """Slow moves are tried first: they are easier to solve for, and to understand."""
-        top = max(top_speed(self.course, axis) for axis in (0, 1))
-        for power in range(top.bit_length() + 1):
-            cap = min(2**power, top)
-            slow = (self.rules._within(speed, (-cap, cap)) for speed in question.after[2:])
-            values = self._values(
-                And(history, question.condition, *slow), self.car + question.after
-            )
-            if values:
-                return Finding(question.forbids, Car(*values[:4]), Car(*values[4:]), question.fact)
-            if cap == top:
-                break
-        return None
+        """Each speed is tried alone, which makes its products linear, and slow ones come first."""
+        tops = (top_speed(self.course, axis) for axis in (0, 1))
+        speeds = slowest_first(*(range(-top, top + 1) for top in tops))
+        cases = (And(map(Equals, question.after[2:], map(self.rules._number, v))) for v in speeds)
+        values = self._values(And(history, question.condition), self.car + question.after, cases)
+        if values is None:
+            return None
+        return Finding(question.forbids, Car(*values[:4]), Car(*values[4:]), question.fact)
 
-    def _values(self, condition: Term, terms: Sequence[Term]) -> list[int] | None:
-        """The values of the terms in a model of the condition, or None if it has none."""
+    def _values(
+        self, condition: Term, terms: Sequence[Term], cases: Iterable[Term]
+    ) -> list[int] | None:
+        """The values of the terms in the first case in which the condition has a model, if any."""
         wanted = [FreshSymbol(term.get_type()) for term in terms]
         formula, solver = And(condition, *map(Equals, wanted, terms)), self.new_solver()
         for variable in sorted(formula.get_free_variables(), key=str):
             sort = variable.symbol_type().as_smtlib(funstyle=False)
             solver.send(f"(declare-fun {to_smtlib(variable, daggify=False)} () {sort})\n")
         solver.send(f"(assert {to_smtlib(formula)})\n")
-        if not solver.check([]):
-            return None
-        return list(map(int, solver.values(list(map(str, wanted))))) if wanted else []
+        for case in cases:
+            solver.send(f"(push 1)\n(assert {to_smtlib(case)})\n")
+            if solver.check([]):
+                return list(map(int, solver.values(list(map(str, wanted)))))
+            solver.send("(pop 1)\n")
+        return None
