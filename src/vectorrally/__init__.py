@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from vectorrally._proofs.verify import Verdict, verify
     from vectorrally._questions.check import Checked, check
     from vectorrally._questions.count import Count, count
+    from vectorrally._questions.explain import Explanation, explain
+    from vectorrally._questions.review import Review, review
+    from vectorrally._questions.values import Values, values
     from vectorrally._results.result import Result
     from vectorrally._solve.solve import solve
 
@@ -24,17 +27,23 @@ __all__ = [
     "Checked",
     "Count",
     "Course",
+    "Explanation",
     "InputError",
     "InternalError",
     "Result",
+    "Review",
     "Snapshot",
+    "Values",
     "Verdict",
     "__version__",
     "check",
     "count",
     "encode",
+    "explain",
     "load",
+    "review",
     "solve",
+    "values",
     "verify",
 ]
 
@@ -46,6 +55,9 @@ _HOMES = {
     "_proofs.verify": ("Verdict", "verify"),
     "_questions.check": ("Checked", "check"),
     "_questions.count": ("Count", "count"),
+    "_questions.explain": ("Explanation", "explain"),
+    "_questions.review": ("Review", "review"),
+    "_questions.values": ("Values", "values"),
     "_results.result": ("Result",),
     "_solve.solve": ("solve",),
 }

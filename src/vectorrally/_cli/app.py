@@ -11,7 +11,7 @@ from vectorrally._version import __version__
 
 # Each is the function `command` in the module of its name.
 COMMANDS = (
-    *("solve", "check", "count", "convert", "verify", "export"),
+    *("solve", "check", "count", "review", "values", "explain", "convert", "verify", "export"),
     *("bench", "report", "city", "solvers", "courses", "notebooks"),
 )
 

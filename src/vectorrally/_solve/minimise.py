@@ -70,7 +70,7 @@ def minimised(result: Result, cost: Expression, choice: Choice, limits: Limits) 
     result = replace(result, minimise=cost.text, cost=cost_of(course, cost, path) if path else None)
     if result.status != "optimal" or not path or len(path) == 1:
         return result
-    problem = _Problem(course, cost, len(path) - 1, limits.memory)
+    problem = _Problem(course, cost, len(path) - 1, limits)
     searches, solver = engines_for(choice, "a cost to minimise")
     entrants = [Entrant(GRAPH, problem.search, HEAD_START)] if searches else []
     if solver:
@@ -98,7 +98,7 @@ class _Problem:
     course: Course
     cost: Expression
     moves: int
-    memory: int | None
+    limits: Limits
 
     @property
     def floor(self) -> int:
@@ -109,13 +109,13 @@ class _Problem:
         return Run(cost_of(self.course, self.cost, path) - self.floor, path)
 
     def search(self, bounds: Bounds, tell: Tell[Path]) -> None:
-        from vectorrally._engines.graph.breadth_first import BreadthFirst
+        from vectorrally._engines.graph.breadth_first import shortest_paths
 
-        flood = BreadthFirst(self.course, self.memory)
-        flood.check(self.moves)
-        least, path = flood.paths.cheapest(self.cost)
-        _report(tell, self.run(path), flood.effort)
-        _report(tell, Refuted(least - self.floor), flood.effort)
+        paths = shortest_paths(self.course, self.limits.memory, self.limits.jobs)
+        least, path = paths.cheapest(self.cost)
+        effort = Effort(states=paths.graph.size)
+        _report(tell, self.run(path), effort)
+        _report(tell, Refuted(least - self.floor), effort)
 
     def solving(self, choice: Choice) -> Callable[[Bounds, Tell[Path]], None]:
         def work(bounds: Bounds, tell: Tell[Path]) -> None:

@@ -1,1 +1,4 @@
-"""The graph of a race's states, in NumPy. Slower than `explicit`, and it takes every rule."""
+"""The graph of a race's states and moves, in NumPy, for questions that need the moves themselves.
+
+It is far slower than `explicit`, and takes every rule.
+"""

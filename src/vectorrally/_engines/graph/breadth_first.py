@@ -1,9 +1,14 @@
 """The graph as a checker: each bound that it is asked floods it a little further."""
 
+import numpy as np
+
 from vectorrally._core.checker import Effort, Refuted, Reply, Run, Unreachable
-from vectorrally._engines.graph.flood import Graph
+from vectorrally._engines.explicit.states import optimal_states
+from vectorrally._engines.graph.flood import Graph, Keep
 from vectorrally._engines.graph.paths import ShortestPaths
-from vectorrally._engines.graph.space import StateSpace
+from vectorrally._engines.graph.rows import needs_graph
+from vectorrally._engines.graph.space import States, StateSpace
+from vectorrally._game.rules.clock import LATEST
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, Position
@@ -20,9 +25,7 @@ class BreadthFirst:
     def __init__(self, course: Course, memory: int | None, origin: Position | None = None) -> None:
         space = StateSpace(course)
         self.won_at_start = [] if origin else Referee.of(course).winning_starts()
-        self.graph = (
-            Graph(space, space.key_of(origin), memory) if origin else Graph.of_race(space, memory)
-        )
+        self.graph = Graph(space, space.key_of(origin) if origin else space.starts(), memory)
         self.effort = Effort()
         self._flood, self._wins = iter(self.graph), False
 
@@ -41,3 +44,24 @@ class BreadthFirst:
                 return Refuted(k + 1)
             self.paths = ShortestPaths(graph)
             return Run(self.paths.moves, next(iter(self.paths)))
+
+
+def shortest_paths(course: Course, memory: int | None, threads: int = 1) -> ShortestPaths:
+    """Of a course whose minimum is one move or more.
+
+    The compiled search says which states are on them, if it can, and only those are flooded.
+    """
+    search = BreadthFirst(course, memory)
+    if not needs_graph(course):
+        search.graph.keep = _only_optimal(search.graph.space, memory, threads)
+    search.check(LATEST)
+    return search.paths
+
+
+def _only_optimal(space: StateSpace, memory: int | None, threads: int) -> Keep:
+    layers = optimal_states(space.course, memory, threads) or []
+    optimal = [
+        space.pack(States(*layer, np.full(len(layer.x), min(made, space.last_tick))))
+        for made, layer in enumerate(layers)
+    ]
+    return lambda keys, made: np.isin(keys, optimal[made])

@@ -14,7 +14,6 @@ from vectorrally._engines.graph.space import REFUSED, WINS, StateSpace
 from vectorrally._failures import Cause, GaveUpError
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.rules.arrays import Bools, Ints
-from vectorrally._game.rules.referee import Referee
 from vectorrally._process.memory import spare_megabytes
 
 DOOMED = -1  # in place of the moves left
@@ -35,15 +34,6 @@ class Graph:
         self.layers: list[Ints] = []
         self._tables: list[Ints] = []
         self.size = 0
-
-    @classmethod
-    def of_race(cls, space: StateSpace, memory: int | None) -> "Graph":
-        """From the course's own starts, less any that has already won."""
-        course, referee = space.course, Referee.of(space.course)
-        won = set(referee.winning_starts())
-        rows = [(*start, *course.start_speed) for start in course.start if start not in won]
-        x, y, vx, vy = np.array(rows, np.int64).reshape(-1, 4).T
-        return cls(space, space.standing(x, y, vx, vy), memory)
 
     def __iter__(self) -> Iterator[bool]:
         """Adds one layer after another, and tells of each whether a move from it wins."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from vectorrally._engines.graph.flood import Graph
 from vectorrally._engines.graph.space import WINS
+from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.rules.arrays import Bools, Ints
 from vectorrally._game.rules.expressions import Expression
 from vectorrally._game.rules.replay import Path
@@ -53,6 +54,15 @@ class ShortestPaths:
             for choice in np.flatnonzero(keeps_on[np.searchsorted(states, state)])[::-1].tolist():
                 after = int(graph.successors[state, choice])
                 waiting.append((after, made + 1, graph.end_of(state, choice)))
+
+    def points(self) -> list[Point]:
+        """Those on which some path starts, or ends a move."""
+        graph, space = self.graph, self.graph.space
+        last_states, winning = self._layers[0]
+        last_moves = space.steps(space.unpack(graph.keys[last_states]), *np.nonzero(winning)).move
+        before = space.unpack(graph.keys[np.concatenate([states for states, _ in self._layers])])
+        points = np.unique(np.concatenate([before[:2], last_moves.end], axis=1), axis=1)
+        return list(zip(*points.tolist(), strict=True))
 
     def cheapest(self, cost: Expression) -> tuple[int, Path]:
         """The least sum of the cost over a path's moves, and such a path. Sums must fit int64."""

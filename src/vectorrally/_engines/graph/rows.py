@@ -1,12 +1,19 @@
 """The graph's row in the table of engines."""
 
 from vectorrally._core.driver import Bounds, KnownBounds, Tell, drive
+from vectorrally._engines.explicit.scope import TAKEN, beyond_search
 from vectorrally._engines.row import Engine, Task, Turn
+from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.replay import Path
 from vectorrally._process.race import Work
 
 GRAPH = "graph"
+
+
+def needs_graph(course: Course) -> bool:
+    """Whether the course is beyond the compiled search."""
+    return not course.features <= TAKEN or beyond_search(course) is not None
 
 
 def _work(task: Task) -> Work[Path]:
@@ -22,12 +29,12 @@ def _work(task: Task) -> Work[Path]:
 
 
 def _in_auto(task: Task) -> Turn | None:
-    return Turn(15) if Feature.TIME in task.course.features else None
+    return Turn(45) if needs_graph(task.course) else None
 
 
 def _beside_named(task: Task) -> Turn | None:
-    """A solver would deepen for ever on a race that timed constraints make hopeless."""
-    if Feature.TIME not in task.course.features or not task.choice.encoding:
+    """A solver would deepen for ever on a hopeless race, which only this can then exhaust."""
+    if not task.choice.encoding or not needs_graph(task.course):
         return None
     return Turn(90, due=lambda known: not known.run and known.lower_bound > task.suspiciously_long)
 
@@ -35,7 +42,7 @@ def _beside_named(task: Task) -> Turn | None:
 ROWS = (
     Engine(
         GRAPH,
-        "plain breadth-first search, for constraints that depend on time",
+        "plain breadth-first search, for what the compiled search cannot take",
         _work,
         takes=frozenset(Feature),
         in_auto=_in_auto,

@@ -17,7 +17,7 @@ from vectorrally._game.rules.constraints import allows
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.expressions import Step
 from vectorrally._game.rules.reach import bounds_of, top_speed
-from vectorrally._game.rules.referee import Progress
+from vectorrally._game.rules.referee import Progress, Referee
 from vectorrally._game.rules.replay import Position
 
 REFUSED, WINS = -1, -2  # in place of a successor
@@ -57,6 +57,12 @@ class StateSpace:
         self._numbers = np.int64 if largest_number(course) < 2**62 else object
         self._stage_ids: dict[int, int] = {}  # by their codes, in the order of the ids
         self._stage_codes = np.empty(0, self._bits)
+
+    def starts(self) -> Ints:
+        """The keys of the course's own starts, less any that has already won."""
+        course, won = self.course, set(Referee.of(self.course).winning_starts())
+        rows = [(*start, *course.start_speed) for start in course.start if start not in won]
+        return self.standing(*np.array(rows, np.int64).reshape(-1, 4).T)
 
     def standing(self, x: Ints, y: Ints, vx: Ints, vy: Ints) -> Ints:
         """The keys of cars that begin a race in these places and at these speeds."""
