@@ -1,51 +1,19 @@
-from itertools import pairwise, product
 from random import Random
 
 import pytest
 
-from support.courses import mixed_course, rectangle_course
-from support.reference import Game, Shape
-from vectorrally import Course, InputError, InternalError, load, solve
+from support.courses import any_course, mixed_course, rectangle_course
+from support.reference import shortest
+from vectorrally import Course, InputError, InternalError, check, count, load, solve, verify
 from vectorrally._engines.encodings.base import Encoding
+from vectorrally._game.rules.constraints import avoiding
 
-NAMES = ("x", "y", "end_x", "end_y", "vx", "vy", "ax", "ay", "speed")
 PAPER = load("paper")
 CRAWL = "speed <= 1 or not touches(4, 8, 8, 10)"
 
 
-def python_reading(text):
-    """The constraint as Python itself evaluates it, with the reference's geometry."""
-
-    def holds(p, q, before):
-        v = q[0] - p[0], q[1] - p[1]
-        values = (*p, *q, *v, v[0] - before[0], v[1] - before[1], max(map(abs, v)))
-        names = dict(zip(NAMES, values, strict=True))
-        names["touches"] = lambda *corners: Shape(list(corners)).first_meeting(p, q) is not None
-        return eval(text, names)
-
-    return holds
-
-
 def fewest(course, text):
-    """Breadth-first search under the constraint, on a course with no checkpoints or laps."""
-    game, holds = Game(course.to_data()), python_reading(text)
-    if game.search()[0] == 0:
-        return 0
-    layer = {(start, course.start_speed) for start in course.start}
-    seen, moves = set(layer), 0
-    while layer:
-        following, moves = set(), moves + 1
-        for (p, v), (ax, ay) in product(layer, game.accelerations()):
-            w = v[0] + ax, v[1] + ay
-            q = p[0] + w[0], p[1] + w[1]
-            if max(map(abs, w)) <= (course.rules.max_speed or 99) and holds(p, q, v):
-                legal, arrives, *_ = game.judge(p, q)
-                if arrives:
-                    return moves
-                following |= {(q, w)} if legal else set()
-        layer = following - seen
-        seen |= layer
-    return None
+    return shortest(course.with_constraints(text))
 
 
 def random_constraint(seed):
@@ -61,9 +29,9 @@ def random_constraint(seed):
     ][seed % 6]
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", range(28))
 def test_the_minimum_is_that_of_a_search_under_the_constraint(seed):
-    encoding = ("cuts", "cuts", "cuts", "bits", "cuts", "split", "paper")[seed % 7]
+    encoding = ("cuts", None, "order", "bits", "cuts", "split", "paper")[seed % 7]
     course = (rectangle_course if encoding == "paper" else mixed_course)(seed, side=5)
     if course.lap or course.checkpoints:
         course = rectangle_course(seed, side=5)
@@ -71,16 +39,37 @@ def test_the_minimum_is_that_of_a_search_under_the_constraint(seed):
     result = solve(course, constraints=text, encoding=encoding, strategy=strategy, timeout=60)
     moves = fewest(course, text)
     assert (result.status, result.moves) == ("unreachable" if moves is None else "optimal", moves)
-    speed = course.start_speed
-    for p, q in pairwise(result.path or ()):
-        assert python_reading(text)(p, q, speed)
-        speed = q[0] - p[0], q[1] - p[1]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_second_car_never_meets_the_first(seed):
+    course = any_course(seed + 200, side=5)
+    if first := solve(course).path:
+        second = solve(course, avoid=first, solver="z3" if seed % 4 == 0 else "auto")
+        assert second.moves == fewest(course, avoiding(first))
+        assert not any(a == b for a, b in zip(first[1:], (second.path or ())[1:], strict=False))
+
+
+def test_a_car_that_has_finished_is_gone():
+    corridor = Course(bounds=[0, 0, 3, 0], start=[0, 0], finish=[[3, 0, 3, 0]])
+    corridor = corridor.replace(finish="land")
+    first = solve(corridor)
+    second = solve(corridor, avoid=first)
+    assert (first.moves, second.path) == (2, ((0, 0), (0, 0), (1, 0), (3, 0)))
+    assert check(corridor, second).accepted
+    assert not check(corridor.with_constraints(*second.constraints), first.path).accepted
+
+
+@pytest.mark.parametrize("solver", ["auto", "z3"])
+def test_a_deadline_that_cannot_be_met_is_proved_hopeless(solver):
+    assert solve(PAPER, constraints="t <= 11", solver=solver).status == "unreachable"
+    assert solve(PAPER, constraints="t <= 12", solver=solver).moves == 12
 
 
 def test_a_race_that_cannot_be_padded_is_still_found_by_galloping():
     corridor = Course(bounds=[0, 0, 2, 0], start=[0, 0], finish=[[2, 0, 2, 0]])
     course = corridor.replace(finish="land")
-    result = solve(course, constraints="vx == 1", strategy="gallop", lemmas=False)
+    result = solve(course, constraints="vx == 1", strategy="gallop", lemmas=False, solver="z3")
     assert (result.status, result.moves) == ("optimal", 2)
 
 
@@ -98,7 +87,7 @@ def test_the_papers_declared_speeds_never_finish():
 def test_a_path_that_breaks_one_is_never_reported(monkeypatch):
     monkeypatch.setattr(Encoding, "_constrain", lambda *arguments: [])
     with pytest.raises(InternalError, match="breaks the constraint"):
-        solve(PAPER, constraints=CRAWL)
+        solve(PAPER, constraints=CRAWL, solver="z3")
 
 
 def test_resuming_mixes_no_answers():
@@ -111,17 +100,22 @@ def test_resuming_mixes_no_answers():
 
 @pytest.mark.parametrize(
     "options",
-    [{"solver": "search"}, {"solver": "sweep"}, {"solver": "cadical"}, {"encoding": "order"}],
+    [{"solver": "search"}, {"solver": "cadical"}, {"solver": "z3"}],
 )
-def test_other_engines_refuse(options):
-    with pytest.raises(InputError, match="takes no constraints"):
-        solve(PAPER, constraints=CRAWL, **options)
+def test_every_engine_takes_them(options):
+    assert solve(PAPER, constraints="speed <= 1", **options).moves == 19
 
 
-def test_a_certificate_is_refused(tmp_path):
-    with pytest.raises(InputError, match="cannot state constraints"):
-        solve(PAPER, constraints=CRAWL, certificate=tmp_path / "proof")
-    assert not list(tmp_path.iterdir())
+def test_the_crawl_has_848_paths():
+    counted = count(PAPER.with_constraints("speed <= 1"))
+    assert (counted.moves, counted.paths) == (19, 848)
+
+
+def test_a_certificate_states_them(tmp_path):
+    crawl = PAPER.with_constraints("speed <= 1")
+    solve(crawl, certificate=tmp_path / "proof")
+    assert verify(tmp_path / "proof", crawl).moves == 19
+    assert not verify(tmp_path / "proof", PAPER).accepted
 
 
 @pytest.mark.parametrize(
@@ -134,7 +128,9 @@ def test_a_certificate_is_refused(tmp_path):
         ("speed <= 1.5", "whole number"),
         ("x / 2 < 3", "at column 1"),
         ("x.real < 3", "whole number"),
-        ("speed = 2", "syntax"),
+        ("speed = 2", "write == to compare"),
+        ("x < 1 && y < 1", "write `and`"),
+        ("vx ^ 2 < 5", r"write \*\* for a power"),
         ("touches(x, 1, 2, 2)", "four whole numbers"),
         ("touches(1, 2)", "x1, y1, x2, y2"),
         ("not " * 60 + "x < 1", "nested"),

@@ -4,9 +4,10 @@ from vectorrally._engines import symbolic
 from vectorrally._engines.explicit import rows as explicit
 from vectorrally._engines.graph import rows as graph
 from vectorrally._engines.row import Engine
+from vectorrally._engines.tours import rows as tours
 from vectorrally._engines.unreachability import rows as unreachability
 
-_ROWS = (*explicit.ROWS, *graph.ROWS, *unreachability.ROWS, *symbolic.ROWS)
+_ROWS = (*explicit.ROWS, *tours.ROWS, *graph.ROWS, *unreachability.ROWS, *symbolic.ROWS)
 ENGINES = {row.name: row for row in _ROWS}
 
 

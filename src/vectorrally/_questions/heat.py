@@ -35,9 +35,10 @@ def paint_values(axes: Axes, x: Ints, y: Ints, left: Ints, optimal: Sequence[Poi
         markerfacecolor="none" if is_numbered else _INK,
         markeredgewidth=1.3 * is_numbered,
         zorder=2,
+        clip_on=False,
         rasterized=len(optimal) > 5_000,
     )
-    axes.set(xlim=(x1, x2), ylim=(y1, y2))
+    axes.set(xlim=(x1, x2), ylim=(y1, y2))  # an image would move the view
     axes.set_xlabel("red: on some optimal path", size=8, color=_INK, labelpad=1)
 
 

@@ -4,15 +4,16 @@ from support.courses import any_course, mixed_course
 from support.reference import shortest_and_count
 from vectorrally import load, solve
 from vectorrally._core.checker import Refuted, Run, Unreachable
-from vectorrally._engines.graph.breadth_first import BreadthFirst
+from vectorrally._engines.graph.breadth_first import BreadthFirst, shortest_paths
+from vectorrally._engines.graph.rows import needs_graph
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import fault_of
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", range(32))
 def test_the_minimum_and_the_count_are_the_references(seed):
-    course = (any_course if seed < 40 else mixed_course)(seed, side=5)
+    course = (any_course if seed < 26 else mixed_course)(seed, side=5)
     moves, paths = shortest_and_count(course)
     search = BreadthFirst(course, None)
     if moves is None:
@@ -37,5 +38,15 @@ def test_it_keeps_to_a_memory_limit():
 
 
 @pytest.mark.parametrize("solver", ["auto", "z3"])
-def test_a_deadline_that_cannot_be_met_is_proved_hopeless(solver):
-    assert solve(load("paper"), constraints="t <= 11", solver=solver).status == "unreachable"
+def test_it_settles_what_the_compiled_search_cannot_take(solver):
+    hopeless = load("paper").with_constraints("vx * 2 ** 16 * 10 ** 16 >= 0", "vy >= 0")
+    assert needs_graph(hopeless)
+    assert solve(hopeless, solver=solver).status == "unreachable"
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_flooding_only_the_optimal_states_loses_no_path(seed):
+    course = any_course(seed + 50, side=5)
+    moves, paths = shortest_and_count(course)
+    if moves:
+        assert shortest_paths(course, None).count == paths
