@@ -84,7 +84,12 @@ def _lateness(axes: Axes, city: City, trace: Sequence[Moment]) -> None:
     values = [float(overdue(city, moment)) for moment in trace]
     axes.plot(times, values, ".-", color=_INK)
     axes.axhline(0, color=_INK, linewidth=0.5)
-    for before, after in pairwise(trace):
-        if before.late and after.late:
-            axes.axvspan(float(before.time), float(after.time), color=_LATE, alpha=0.3, linewidth=0)
+    bands = [
+        axes.axvspan(float(before.time), float(after.time), color=_LATE, alpha=0.3, linewidth=0)
+        for before, after in pairwise(trace)
+        if before.late and after.late
+    ]
+    if bands:
+        label = "late: time + distance to go + lateness_factor ≥ deadline"
+        axes.legend(bands[:1], [label], loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
     axes.set(xlabel="time", ylabel="lateness")

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from fractions import Fraction
-from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 from vectorrally._city import drawing
 from vectorrally._city.model import City, Corner
 from vectorrally._city.simulator import Moment
+from vectorrally._results.display import block, image, paragraph
 from vectorrally._systems.decide import SystemResult
 
 FORMAT = 1
@@ -69,7 +69,7 @@ class Result(SystemResult):
 
     def _repr_html_(self) -> str:
         picture = drawing.svg(self._city, self.trace or (), self._caption())
-        return f"<p>{escape(str(self))}</p>{picture[picture.index('<svg') :]}"
+        return block(paragraph(str(self)), image(picture, self._caption()))
 
 
 def _streets(count: int | None) -> str:
