@@ -1,29 +1,18 @@
 """The model checker itself, for transition systems of your own, stated in pysmt terms."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 
 from vectorrally._core import evaluation
-from vectorrally._core.refinement import State
 from vectorrally._core.snapshot import OnProgress
 from vectorrally._core.system import Term, TransitionSystem, fresh_symbols
 from vectorrally._errors import InputError
 from vectorrally._process.limits import Limits
-from vectorrally._systems.decide import SystemResult, decide
+from vectorrally._systems.decide import decide
+from vectorrally._systems.result import Result
 
-__all__ = ["Result", "TransitionSystem", "check", "fresh_symbols"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Result(SystemResult):
-    """`inputs[i]` leads from `states[i]` to `states[i + 1]`. Both are empty without a run."""
-
-    steps: int | None
-    states: tuple[State, ...]
-    inputs: tuple[State, ...]
-
-    def __bool__(self) -> bool:
-        raise TypeError("a result is not true or false; compare its status")
+__all__ = ["Result", "TransitionSystem", "check", "export", "fresh_symbols"]
 
 
 def check(
@@ -39,12 +28,14 @@ def check(
     fresh: bool = False,
     solver_options: Mapping[str, object] | None = None,
     solver_cmd: str | None = None,
+    pdr: bool = True,
     progress: OnProgress | None = None,
 ) -> Result:
     """A shortest run to a state that meets every `goal`, or the proof that there is none.
 
     To prove a property, give its negation as the goal. `guesses` are likely invariants: the solver
-    checks them, and uses those that hold. The default solver is z3.
+    checks them, and uses those that hold. The default solver is z3. With it, and
+    unless `pdr` is false, Spacer looks for an invariant beside k-induction.
     """
     if not isinstance(system, TransitionSystem):
         raise InputError("check takes a TransitionSystem")
@@ -58,8 +49,25 @@ def check(
         fresh=fresh,
         solver_options=solver_options,
         solver_cmd=solver_cmd,
+        pdr=pdr,
         progress=progress,
     )
     run = outcome.run
     states, inputs = run.witness if run else ((), ())
-    return Result(**verdict, steps=run.steps if run else None, states=states, inputs=inputs)
+    steps = run.steps if run else None
+    return Result(**verdict, steps=steps, states=states, inputs=inputs, invariant=outcome.invariant)
+
+
+def export(
+    system: TransitionSystem, file: str | PathLike[str], *goal: Term, to: str | None = None
+) -> None:
+    """Write the system for another model checker, with its goal as the bad state.
+
+    `to` is "vmt", "chc" or, for Booleans and bit-vectors, "aiger". Without it, the file's name
+    must end in .vmt, .chc or .aig.
+    """
+    from vectorrally._export.public import export_system
+
+    if not isinstance(system, TransitionSystem):
+        raise InputError("export takes a TransitionSystem")
+    export_system(evaluation.with_goal(system, goal), Path(file), to)

@@ -4,9 +4,10 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from pysmt.shortcuts import BV, GE, LT, And, Div, Equals, ForAll, Iff, Int, Not, Or, Real
-from pysmt.typing import BOOL, INT, REAL, ArrayType, BVType
+from pysmt.shortcuts import BV, GE, LT, And, Div, Equals, ForAll, Iff, Int, Not, Real
+from pysmt.typing import INT, REAL, ArrayType, BVType
 
+from support.systems import random_graph
 from vectorrally import InputError
 from vectorrally._backends.backend import Settings
 from vectorrally._backends.table import find_backend
@@ -49,30 +50,13 @@ def test_a_goal_beyond_a_dead_end_is_disproved():
 
 @pytest.mark.parametrize("seed", range(40))
 def test_random_graphs_with_dead_ends_agree_with_search(seed):
-    draw, size = random.Random(seed), 9
-    edges = [
-        (a, b) for a in range(size) for b in draw.sample(range(size), draw.choice([0, 1, 2, 2]))
-    ]
-    goal, distance, queue = draw.randrange(size), {0: 0}, [0]
-    for node in queue:
-        for a, b in edges:
-            if a == node and b not in distance:
-                distance[b] = distance[a] + 1
-                queue.append(b)
-    system = TransitionSystem()
-    bits = [system.state(f"bit{n}", BOOL) for n in range(4)]
-
-    def at(node):
-        return And(bit if node >> n & 1 else Not(bit) for n, bit in enumerate(bits))
-
-    system.start(at(0))
-    system.step(Or(And(at(a), system.next(at(b))) for a, b in edges))
-    wild = [Not(at(draw.randrange(size))), Iff(*draw.sample(bits, 2))]
-    result = check(
-        system, at(goal), guesses=wild, max_steps=size, strategy=["deepen", "gallop"][seed % 2]
-    )
-    assert result.status == ("optimal" if goal in distance else "unreachable")
-    assert result.steps == distance.get(goal)
+    (system, goal, distance), draw = random_graph(seed), random.Random(seed)
+    bits = list(system.states.values())
+    wild = [Not(And(draw.sample(bits, 3))), Iff(*draw.sample(bits, 2))]
+    strategy, solver = ["deepen", "gallop"][seed % 2], ["z3", "cadical", "kissat"][seed % 3]
+    result = check(system, goal, guesses=wild, max_steps=9, strategy=strategy, solver=solver)
+    assert result.status == ("unreachable" if distance is None else "optimal")
+    assert result.steps == distance
 
 
 def test_a_guess_completes_a_proof():
@@ -81,8 +65,8 @@ def test_a_guess_completes_a_proof():
     system.start(Equals(y, Int(0)))
     system.step(Equals(system.next(y), y + 2))
     goal = And(Equals(x, Int(1000)), Equals(y, Int(1999)))
-    assert check(system, goal, max_steps=5).status == "unknown"
-    assert check(system, goal, guesses=[Equals(y, x * 2)]).status == "unreachable"
+    assert check(system, goal, max_steps=5, pdr=False).status == "unknown"
+    assert check(system, goal, guesses=[Equals(y, x * 2)], pdr=False).status == "unreachable"
 
 
 def test_only_inductive_guesses_are_kept():
@@ -134,6 +118,24 @@ def test_what_cannot_be_checked_is_refused(goal, cause):
     system, x = counter()
     with pytest.raises(InputError, match=cause):
         check(system, *goal(system, x))
+
+
+def test_a_run_prints_as_a_table():
+    system = TransitionSystem()
+    x, stride = system.state("x", REAL), system.input("stride", REAL)
+    system.start(Equals(x, Real(0)))
+    system.step(Equals(system.next(x), x + stride), stride * 2 <= 1)
+    result = check(system, GE(x, Real(1)))
+    assert str(result).splitlines() == [
+        "The goal is reached at step 2, and no sooner.",
+        "",
+        "step    x  stride",
+        "   0    0     1/2",
+        "   1  1/2     1/2",
+        "   2    1",
+    ]
+    assert "   1  1/2     1/2" in result._repr_html_()
+    assert "none ends before step 2" in str(check(system, GE(x, Real(1)), max_steps=1))
 
 
 def test_a_result_is_no_boolean():

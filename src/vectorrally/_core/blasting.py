@@ -11,9 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pysmt import operators
 
-from vectorrally._core.circuit import TRUE, Circuit, Word
+from vectorrally._core.circuit import Circuit
+from vectorrally._core.gates import TRUE, Word
 from vectorrally._core.system import Term, TransitionSystem
 from vectorrally._core.terms import subterms
+from vectorrally._core.words import blast as blast
+from vectorrally._core.words import width_of
 
 _CLAUSES_PER_BIT = {  # roughly
     operators.BV_ADD: 14,
@@ -28,7 +31,7 @@ class Blaster:
     def __init__(self, system: TransitionSystem) -> None:
         self.system = system
         self.symbols = system.states | system.inputs
-        ends = list(accumulate(map(_width, self.symbols.values()), initial=TRUE + 1))
+        ends = list(accumulate(map(width_of, self.symbols.values()), initial=TRUE + 1))
         self._bits = dict(zip(self.symbols, map(range, ends, ends[1:]), strict=False))
         self._done = ends[-1]  # the goal has been reached by this time
         self._stride = self._done - TRUE
@@ -73,55 +76,11 @@ class Blaster:
         return circuit
 
 
-def blast(circuit: Circuit, terms: Sequence[Term], words: dict[Term, Word]) -> None:
-    """Adds the word of every subterm to `words`, which must hold those of the symbols."""
-    for term in subterms(terms):
-        if not term.is_symbol():
-            words[term] = _blast(circuit, term, [words[part] for part in term.args()])
-
-
-def _blast(circuit: Circuit, term: Term, parts: list[Word]) -> Word:
-    match term.node_type():
-        case operators.BOOL_CONSTANT | operators.BV_CONSTANT:
-            value = term.constant_value()
-            return [TRUE if value >> place & 1 else -TRUE for place in range(_width(term))]
-        case operators.NOT:
-            return [-parts[0][0]]
-        case operators.AND:
-            return [circuit.all_of(bit for (bit,) in parts)]
-        case operators.OR:
-            return [circuit.any_of(bit for (bit,) in parts)]
-        case operators.IMPLIES:
-            return [circuit.any_of([-parts[0][0], parts[1][0]])]
-        case operators.IFF | operators.EQUALS:
-            return [circuit.equal(*parts)]
-        case operators.ITE:
-            return [circuit.choice(parts[0][0], a, b) for a, b in zip(*parts[1:], strict=True)]
-        case operators.BV_SLE:
-            return [circuit.at_most(*parts)]
-        case operators.BV_ADD:
-            return circuit.add(parts[0], parts[1])
-        case operators.BV_SUB:
-            return circuit.subtract(*parts)
-        case operators.BV_MUL:
-            return circuit.multiply(*parts)
-        case operators.BV_SEXT:
-            return [*parts[0], *[parts[0][-1]] * term.bv_extend_step()]
-        case operators.BV_EXTRACT:
-            return parts[0][term.bv_extract_start() : term.bv_extract_end() + 1]
-    raise NotImplementedError(f"no circuit for {operators.op_to_str(term.node_type())}")
-
-
 def _cost(term: Term) -> int:
     if term.is_bv_mul():
-        factor, width = term.arg(0), _width(term)
+        factor, width = term.arg(0), width_of(term)
         rows = factor.constant_value().bit_count() - 1 if factor.is_constant() else width
         return int(8 * width * rows)
     if term.node_type() in _CLAUSES_PER_BIT:
-        return _CLAUSES_PER_BIT[term.node_type()] * _width(term.args()[-1])
+        return _CLAUSES_PER_BIT[term.node_type()] * width_of(term.args()[-1])
     return len(term.args()) + 1 if term.is_and() or term.is_or() else 0
-
-
-def _width(term: Term) -> int:
-    sort = term.get_type()
-    return int(sort.width) if sort.is_bv_type() else 1

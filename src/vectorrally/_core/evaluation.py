@@ -30,7 +30,16 @@ Trajectory = tuple[tuple[State, ...], tuple[State, ...]]  # the states, and the 
 def problem_of(
     system: TransitionSystem, goal: Sequence[Term], guesses: Sequence[Term]
 ) -> Problem[Trajectory]:
-    """The question whether the system reaches its own goal and this one. It is left as it was."""
+    """The question whether the system reaches its own goal and this one."""
+    asked = with_goal(system, goal, guesses)
+    logic = Unroller(strengthened(asked, guesses)).logic()
+    return Problem(asked, Evaluator(asked), logic, [*guesses, *own_guesses(asked)])
+
+
+def with_goal(
+    system: TransitionSystem, goal: Sequence[Term], guesses: Sequence[Term] = ()
+) -> TransitionSystem:
+    """A copy that has this goal too. Raises InputError unless it and the guesses can be checked."""
     asked = copy(system)
     asked.goal = []
     with at("guesses"):
@@ -38,12 +47,11 @@ def problem_of(
     asked.goal = list(system.goal)
     asked.reach(*goal)
     if not asked.goal:
-        raise InputError("there is no goal; pass one to check, or to the system's reach")
+        raise InputError("there is no goal; pass one here, or to the system's reach")
     if not asked.states:
         raise InputError("the system has no state variable")
     _check_supported(asked, guesses)
-    logic = Unroller(strengthened(asked, guesses)).logic()
-    return Problem(asked, Evaluator(asked), logic, [*guesses, *own_guesses(asked)])
+    return asked
 
 
 def _check_supported(system: TransitionSystem, guesses: Sequence[Term]) -> None:

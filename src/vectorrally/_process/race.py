@@ -25,13 +25,15 @@ class Entrant(Generic[Witness]):
     """An engine in one race. `work` runs in a process of its own.
 
     For `head_start` seconds no later entrant begins, so that an easy problem pays for only one.
-    An entrant waits, and holds up those after it, until `due` is true.
+    An entrant waits, and holds up those after it, until `due` is true. Its `overtime` is the
+    seconds that it may still take once every bound up to the step limit is refuted.
     """
 
     name: str
     work: Work[Witness]
     head_start: float = 0.0
     due: Callable[[Outcome[Any]], bool] = lambda outcome: True
+    overtime: float = 0.0
 
 
 def driving(
@@ -101,6 +103,8 @@ class _Race(Generic[Witness]):
     ) -> None:
         self.waiting, self.supervisor, self.outcome = list(entrants), supervisor, outcome
         self.began: dict[str, float] = {}
+        self.overtime = {entrant.name: entrant.overtime for entrant in entrants}
+        self.last_bound_refuted: float | None = None  # when
         self.bounds = _SharedBounds()
         self.bounds.publish(outcome)
         self.next_launch = monotonic()
@@ -111,7 +115,8 @@ class _Race(Generic[Witness]):
             return False
         if limits.max_steps is not None and outcome.lower_bound > limits.max_steps:
             reached = f"{limits.steps_option} of {limits.max_steps} reached"
-            outcome.limit = Failure(Cause.STEP_LIMIT, reached)
+            if self.supervisor.timeout() or not self._is_in_overtime():
+                outcome.limit = Failure(Cause.STEP_LIMIT, reached)
         elif timeout := self.supervisor.timeout():
             outcome.limit = timeout
         return outcome.limit is None and (bool(self.supervisor.running) or self._next_is_due())
@@ -138,6 +143,11 @@ class _Race(Generic[Witness]):
     def retire(self, name: str) -> None:
         self.outcome.seconds[name] = monotonic() - self.began[name]
         self.next_launch = monotonic()
+
+    def _is_in_overtime(self) -> bool:
+        self.last_bound_refuted = self.last_bound_refuted or monotonic()
+        left = [*self.supervisor.running, *(entrant.name for entrant in self.waiting)]
+        return any(monotonic() - self.last_bound_refuted < self.overtime[name] for name in left)
 
     def _next_is_due(self) -> bool:
         return bool(self.waiting) and self.waiting[0].due(self.outcome)

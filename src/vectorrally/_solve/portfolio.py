@@ -17,7 +17,7 @@ def entrants_for(task: Task) -> list[Entrant[Path]]:
     turns = [] if is_auto else [(Turn(0), _named(task))]
     for engine in ENGINES.values():
         turn = engine.in_auto(task) if is_auto else engine.beside_named(task)
-        if turn and not (is_auto and engine.refusal(task)):
+        if turn and not engine.refusal(task):
             turns.append((turn, engine))
     turns.sort(key=lambda pair: pair[0].rank)
     return [_entrant(task, turn, engine) for turn, engine in turns]
