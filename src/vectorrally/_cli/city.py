@@ -1,6 +1,7 @@
 """`vectorrally city`."""
 
 from collections.abc import Sequence
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,9 @@ from typer import Argument, Exit, Option
 from vectorrally._cli import options
 from vectorrally._cli.progress import live_progress
 from vectorrally._core.outcome import EXIT_CODES
+from vectorrally._errors import InputError
 from vectorrally._files import picture_format
-from vectorrally.city import EXAMPLES, QUERIES, Moment, load, solve
+from vectorrally.city import EXAMPLES, QUERIES, City, Moment, load, solve, system
 
 _COLUMNS = ("moves", "time", "x", "y", "w_dist", "w_attr", "w_crowd")
 
@@ -33,6 +35,9 @@ def command(
         str | None, Option(metavar="'NAME=PROGRAM {file}'", help="Use your own SMT-LIB 2 program.")
     ] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw to SVG or PNG.")] = None,
+    export: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the system as .vmt or .chc, and stop.")
+    ] = None,
     json: options.Json = False,
 ) -> None:
     """Find a pedestrian's shortest run to an event, or prove that it never happens.
@@ -41,6 +46,9 @@ def command(
 
     Example: vectorrally city shops --query distracted --plot shops.svg
     """
+    if export:
+        _export(load(city), query, export)
+        return
     if plot:
         picture_format(plot)
     with live_progress() as progress:
@@ -66,6 +74,17 @@ def command(
     if plot:
         result.plot(plot)
     raise Exit(EXIT_CODES[result.status])
+
+
+def _export(city: City, query: str, file: Path) -> None:
+    from vectorrally._core.system import fresh_symbols
+    from vectorrally._export.public import export_system
+
+    if (to := file.suffix.lower()[1:]) not in ("vmt", "chc"):
+        raise InputError(f"{file}: a city's system goes to a name that ends in .vmt or .chc")
+    about = f"city = {dumps(city.name)}, hash = {city.hash}, query = {dumps(query)}"
+    with fresh_symbols():
+        export_system(system(city, query), file, to, about, "One step is one street.")
 
 
 def _print_trace(trace: Sequence[Moment]) -> None:

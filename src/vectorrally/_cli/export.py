@@ -1,5 +1,6 @@
 """`vectorrally export`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,19 +9,20 @@ from typer import Option
 from vectorrally._cli import options
 from vectorrally._cli.printing import print_doubts, print_notes
 from vectorrally._errors import InputError
-from vectorrally._export import formula_text
+from vectorrally._export.public import KINDS, course_bytes, kind_of
 from vectorrally._files import write_bytes
 from vectorrally._game.rules.course import Course
-
-_SUFFIXES = {".smt2": "smt2", ".cnf": "dimacs", ".dimacs": "dimacs"}
+from vectorrally._process.limits import Limits
 
 
 @options.takes_course
 def command(
     course: Course,
-    moves: Annotated[int, Option(metavar="K", help="Ask whether K moves or fewer suffice.")],
+    moves: Annotated[
+        int | None, Option(metavar="K", help="smt2, dimacs: ask whether K moves or fewer suffice.")
+    ] = None,
     to: Annotated[
-        str | None, Option(metavar="smt2|dimacs", help="By default, as the file's name ends.")
+        str | None, Option(metavar="KIND", help=f"{', '.join(KINDS)}; else as the name ends.")
     ] = None,
     output: Annotated[
         Path | None,
@@ -28,23 +30,23 @@ def command(
     ] = None,
     encoding: Annotated[
         str | None,
-        Option(
-            metavar="NAME",
-            help="smt2: split, bits, paper. dimacs: bits, order. FILE.py:Class.",
-        ),
+        Option(metavar="NAME", help="split, bits, paper, order, or FILE.py:Class."),
     ] = None,
+    timeout: options.Timeout = None,
+    memory_limit: options.MemoryLimit = None,
 ) -> None:
-    """Write one complete formula, satisfiable exactly when K moves or fewer suffice.
+    """Write the formula for K moves, or the whole transition system, for another tool.
 
-    Example: vectorrally export paper --moves 11 --to smt2 -o paper-11.smt2
+    Examples: vectorrally export paper --moves 11 -o paper-11.smt2;
+    vectorrally export paper --to aiger -o paper.aig
     """
-    to = to or _SUFFIXES.get(output.suffix.lower() if output else "")
-    if not to:
-        raise InputError("say which kind of file to write: --to smt2 or --to dimacs")
+    kind, file = kind_of(output, to, KINDS), None if str(output) == "-" else output
+    if kind == "aiger" and file is None and sys.stdout.isatty():
+        raise InputError("AIGER is binary; name a file with -o")
     print_notes(course)
     print_doubts(course)
-    text = formula_text(course, moves, to, encoding)
-    if output is None or str(output) == "-":
-        print(text, end="")
-        return
-    write_bytes(output, text.encode())
+    content = course_bytes(course, kind, moves, encoding, Limits(timeout, memory=memory_limit))
+    if file is None:
+        sys.stdout.buffer.write(content)
+    else:
+        write_bytes(file, content)
