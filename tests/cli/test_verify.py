@@ -30,6 +30,20 @@ def test_a_certificate_is_written_and_verified(tmp_path):
     assert "it has finish = land, not stop" in json.loads(rejected.stdout)["reason"]
 
 
+def test_count_certifies_that_a_path_is_unique(tmp_path):
+    course = {"bounds": [0, 0, 6, 0], "start": [0, 0], "finish": [[6, 0, 6, 0]]}
+    (tmp_path / "line.json").write_text(json.dumps({**course, "rules": {"finish": "land"}}))
+    counted = run("count", "line.json", "--certificate", "proof", cwd=tmp_path)
+    assert (counted.returncode, counted.stdout.splitlines()[-1]) == (
+        0,
+        "Certificate written to proof.",
+    )
+    accepted = run("verify", "proof", cwd=tmp_path)
+    assert accepted.stdout.endswith("exactly 3 moves, and no other is as short.\n")
+    late = run("count", "paper", "--certificate", "late", "--timeout", "0.001", cwd=tmp_path)
+    assert (late.returncode, "no certificate was written: timeout" in late.stderr) == (3, True)
+
+
 def test_bad_usage_is_not_a_rejection(tmp_path):
     missing = run("verify", tmp_path / "nowhere")
     assert (missing.returncode, "no such folder" in missing.stderr) == (2, True)

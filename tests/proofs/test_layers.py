@@ -10,7 +10,7 @@ import pytest
 from support import reference
 from support.certificates import certified, edit, edit_arrays, outcome_of, random_course, rejection
 from support.courses import case
-from vectorrally import Course, solve, verify
+from vectorrally import Course, count, solve, verify
 from vectorrally._core.checker import Refuted, Run
 from vectorrally._process.limits import Limits
 from vectorrally._proofs.write import layers as writer
@@ -167,13 +167,31 @@ def test_an_unsound_pruning_in_the_search_gives_a_certificate_that_is_rejected(
 def test_a_path_is_certified_as_unique_exactly_if_it_is(tmp_path):
     counts = []
     for course in map(random_course, range(48)):
-        moves, count = answer_of(course)
-        if moves and count <= 6:
+        moves, paths = answer_of(course)
+        if moves and paths <= 6:
             write(tmp_path, course, moves, solve(course, solver="search").path)
             verdict = judge(tmp_path)
-            assert verdict.accepted == (count == 1), (course.name, verdict.reason)
-            counts.append(count)
+            assert verdict.accepted == (paths == 1), (course.name, verdict.reason)
+            counts.append(paths)
     assert 3 <= counts.count(1) <= len(counts) - 3
+
+
+@pytest.mark.parametrize(
+    ("keys", "moves", "unique"),
+    [
+        ({}, 3, True),
+        ({"finish": [[5, 0, 6, 0]]}, 3, False),
+        ({"obstacles": [[3, 0, 3, 0]]}, None, False),
+        ({"finish": [[5, 0, 6, 0]], "constraints": "t != 3 or end_x == 6"}, 3, False),
+    ],
+)
+def test_a_count_certifies_what_it_can(keys, moves, unique, tmp_path):
+    line = {"bounds": [0, 0, 6, 0], "start": [0, 0], "finish": [[6, 0, 6, 0]]}
+    counted = count(Course(**line | keys, rules={"finish": "land"}), certificate=tmp_path)
+    verdict = judge(tmp_path)
+    assert (verdict.accepted, verdict.moves, verdict.unique) == (True, moves, unique)
+    assert (counted.certificate, counted.listed) == (str(tmp_path), ())
+    assert bool(counted.warnings) == ("constraints" in keys)
 
 
 @pytest.mark.parametrize(("starts", "accepted"), [([0], True), ([0, 5], True), ([0, 1], False)])

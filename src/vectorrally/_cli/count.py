@@ -3,6 +3,7 @@
 import json as json_module
 import sys
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
@@ -18,6 +19,10 @@ from vectorrally._questions.count import count
 def command(
     course: Course,
     listing: Annotated[int, Option("--list", metavar="N", help="Print this many paths.")] = 0,
+    certificate: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Write a proof of the minimum, and of a path's uniqueness."),
+    ] = None,
     timeout: options.Timeout = None,
     memory_limit: options.MemoryLimit = None,
     json: options.Json = False,
@@ -27,7 +32,9 @@ def command(
     Example: vectorrally count paper --list 3
     """
     print_notes(course)
-    counted = count(course, listing=listing, timeout=timeout, memory_limit=memory_limit)
+    counted = count(
+        course, listing=listing, timeout=timeout, memory_limit=memory_limit, certificate=certificate
+    )
     sys.set_int_max_str_digits(0)  # a long race can have a count of thousands of digits
     if json:
         print(json_module.dumps(asdict(counted)))
@@ -46,4 +53,8 @@ def command(
             print_warnings([f"only {len(counted.listed):,} were listed ({counted.reason})"])
         for path in counted.listed:
             print(" ".join(f"({x},{y})" for x, y in path))
-    raise Exit(EXIT_CODES[counted.status])
+        print_warnings(counted.warnings)
+        if counted.certificate:
+            print(f"Certificate written to {counted.certificate}.")
+    uncertified = certificate and not counted.certificate
+    raise Exit(EXIT_CODES["unknown" if uncertified else counted.status])
