@@ -38,8 +38,7 @@ def run_console(block, folder):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p)], ids=lambda page: page.name)
 def test_examples(page, tmp_path):
-    for drawing in (ROOT / "docs").glob("drawings-circuit.*"):
-        shutil.copy(drawing, tmp_path / drawing.name.removeprefix("drawings-"))
+    shutil.copytree(ROOT / "docs" / "drawings", tmp_path / "docs" / "drawings")
     script = ""
     for language, attributes, block in blocks(page):
         if title := re.search(r'title="(.+?)"', attributes):
