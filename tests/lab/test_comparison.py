@@ -43,6 +43,7 @@ def test_a_course_beyond_an_encoding_is_unsupported():
     ("courses", "contestants", "cause"),
     [
         ("paper", ["z3/cut"], "did you mean 'cuts'"),
+        ("paper", ["cuts"], "as a contestant write z3/cuts"),
         ("paper", [{"solvr": "z3"}], "did you mean 'solver'"),
         ("paper", ["z3", "z3"], "two contestants"),
         (["paper", load("paper", finish="land")], ["z3"], "two courses"),
@@ -60,3 +61,21 @@ def test_an_interrupt_ends_the_whole_comparison():
 
     with pytest.raises(KeyboardInterrupt):
         compare("paper", ["z3", "cadical"], progress=interrupt)
+
+
+def test_solvers_run_unaided_unless_asked_and_are_then_labelled():
+    helped = {"solver": "cadical", "lemmas": True}
+    runs = compare("paper", {"alone": "cadical", "helped": helped, "search": "search"}, timeout=60)
+    assert list(runs.to_frame().contestant) == ["alone", "helped aided", "search"]
+    assert runs.results["paper", "alone", 0].bound_by == "cadical/order"
+    assert runs.results["paper", "helped", 0].bound_by == "projections"
+    runs = compare("paper", ["z3/cuts", "z3/split", "search"], timeout=60, lemmas=True)
+    assert list(runs.to_frame().contestant) == ["z3/cuts aided", "z3/split", "search"]
+
+
+def test_a_callback_hears_of_each_run():
+    heard = []
+    compare("paper", ["z3", "cadical"], timeout=60, progress=heard.append)
+    last = {(told.run, told.runs, told.course, told.contestant): told for told in heard}
+    assert list(last) == [(1, 2, "paper", "z3"), (2, 2, "paper", "cadical")]
+    assert {(told.lower_bound, told.moves) for told in last.values()} == {(12, 12)}

@@ -6,6 +6,7 @@ from PIL import Image
 
 from support.encodings import Anything
 from vectorrally import Course, InputError, encode, lab, load, solve
+from vectorrally._lab import playback
 
 NAME = '"><b>$x^$</b> {0}'
 COURSE = Course(
@@ -55,3 +56,12 @@ def test_playback_names_what_is_wrong(result, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
     with pytest.raises(ModuleNotFoundError, match=r"pip install .*\[notebooks\]"):
         lab.step_through(result)
+
+
+def test_each_choice_is_marked_by_its_fate():
+    slow = solve(COURSE, constraints="vy <= 0 or vx == 0")
+    assert playback._Race(slow).choices(0) == {
+        **dict.fromkeys([(0, 0), (1, 0), (0, 1)], playback.OPEN),
+        (1, 1): playback.BARRED,
+        **dict.fromkeys([(-1, -1), (-1, 0), (-1, 1), (0, -1), (1, -1)], playback.CRASH),
+    }

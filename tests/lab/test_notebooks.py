@@ -1,5 +1,6 @@
 """The shipped notebooks, and the lab's promises, in a real kernel."""
 
+import re
 import time
 
 import nbformat
@@ -42,13 +43,30 @@ def test_a_notebook_runs_and_draws(file, tmp_path):
     # IPython prints a fault in a display method, and then goes on.
     assert not [output for output in outputs if output.output_type == "error"]
     pages = [output.get("data", {}).get("text/html", "") for output in outputs]
-    assert sum("<img" in page or "<svg" in page for page in pages) >= 2
+    assert sum("<img" in page for page in pages) >= 2
+    # An untrusted notebook loses inline SVG, and SVG outputs, but keeps an image within HTML.
+    assert not any("<svg" in page for page in pages)
+    kinds = [output.get("data", {}).keys() for output in outputs]
+    assert all("text/html" in kind for kind in kinds if "image/svg+xml" in kind)
+
+
+@pytest.mark.parametrize("name", ["typed", "disc", "block"])
+def test_notebook_2_takes_a_course_of_the_students_own(name, tmp_path):
+    notebook = nbformat.read(NOTEBOOKS[1], 4)
+    (cell,) = (cell for cell in notebook.cells if "course" in cell.metadata.get("tags", ()))
+    cell.source = f"course = {name}"
+    outputs = execute(notebook, tmp_path)
+    pages = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
+    assert f"{name}: the minimum is" in pages
+    assert pages.count('alt="Round') == 2  # the first rounds for k, and the last for k - 1
+    table = [output.text for output in notebook.cells[-1].outputs if "text" in output]
+    assert "".join(table).count(" unsat in ") == (5 if name == "block" else 4)
 
 
 def test_cells_run_twice_and_out_of_order(tmp_path):
     own, system = (nbformat.read(NOTEBOOKS[n], 4).cells for n in (2, 4))
     code = [cell.source for cell in (*own, *system) if cell.cell_type == "code"]
-    code = [source for source in code if "compare(" not in source and "shops" not in source]
+    code = [source for source in code if not re.search("(compare|audit)\\(|shops", source)]
     clash = "from pysmt.shortcuts import Symbol\nfor name in 'x', 'vx', 'a', 'b': Symbol(name)"
     last = "system, a, b = jugs(3, 5)\nprint(check(system, Equals(b, Int(4))).steps)"
     cells = map(nbformat.v4.new_code_cell, [clash, *code, *reversed(code), last])
@@ -92,6 +110,28 @@ def test_interrupting_the_kernel_stops_the_solver(kernel, call):
     assert process.children(recursive=True) == []
     again = "assert vectorrally.solve(vectorrally.load('paper'), solver='z3').moves == 12"
     assert client.execute_interactive(again, timeout=120)["content"]["status"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("call", "line"),
+    [
+        ("vectorrally.solve(course, encoding='paper', timeout=2)", r"at least \d+ moves, .* s"),
+        ("vectorrally.encode(course, 106, 'paper').check(timeout=2)", "z3/paper, at most 106 .*"),
+        ("lab.compare(course, ['z3/paper'], timeout=2)", "run 1 of 1, z3/paper on paper-x100: .*"),
+    ],
+)
+def test_a_long_call_shows_its_progress_and_then_wipes_it(kernel, call, line):
+    shown = []
+
+    def note(message):
+        if message["msg_type"].endswith("display_data"):
+            shown.append(message["content"]["data"]["text/plain"])
+
+    reply = kernel[1].execute_interactive(f"_ = {call}", timeout=120, output_hook=note)
+    assert reply["content"]["status"] == "ok"
+    *lines, last = shown
+    assert (last, len(set(lines)) > 1) == ("", True)
+    assert all(re.fullmatch(line, text) for text in lines)
 
 
 def test_the_command_copies_them_and_keeps_the_users_files(tmp_path):

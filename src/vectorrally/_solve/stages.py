@@ -29,9 +29,10 @@ def run_engines(
     course: Course, choice: Choice, limits: Limits, known: Outcome[Path], watch: Watch[Path] | None
 ) -> None:
     """Adds to `known` what the engines of this choice prove."""
+    entrants = entrants_for(Task(Referee.of(course), choice, limits))
     if choice.solver != AUTO:
         limits = replace(limits, jobs=2)  # the solver, and in a hopeless race an exhaustion
-    race(entrants_for(Task(Referee.of(course), choice, limits)), limits, known, watch)
+    race(entrants, limits, known, watch)
 
 
 def run_own(
