@@ -2,6 +2,8 @@
 
 ct-2015 is a puzzle from c't 23/2015. A351041 and A351042 are OEIS sequences by Pontus von
 Brömssen: the fewest moves for a lap round a disc of radius n, on a plane with no edge.
+
+Exits 1 at the first answer that is not settled or, with --certify, not verified.
 """
 
 import argparse
@@ -11,7 +13,7 @@ from math import isqrt
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from vectorrally import Course, load, solve, verify
+from vectorrally import Course, Result, load, solve, verify
 
 PUZZLE = Path(__file__).resolve().parents[1] / "tests" / "cases" / "ct-2015.json"
 SUFFIXES = {"A351041": "", "A351042": "-diamond"}
@@ -55,59 +57,76 @@ def without_an_edge(course: Course, radius: int, moves: int) -> Course:
     )
 
 
-def term(sequence: str, radius: int, arguments: argparse.Namespace) -> list[object] | None:
+def term(sequence: str, radius: int, arguments: argparse.Namespace) -> list[object]:
     """A lap is found within modest bounds, and one move fewer is refuted without them."""
-    limits = {"solver": arguments.solver, "timeout": arguments.timeout}
-    limits["memory_limit"] = arguments.memory_limit
     course = load(f"circle-{radius}{SUFFIXES[sequence]}")
-    found = solve(course, **limits)
+    found = solve(course, **options(arguments))
     if found.path is None:
-        return None
+        sys.exit(f"error: {course.name}: no lap was found: {found.reason}")
     wide = without_an_edge(course, radius, found.moves - 1)
-    proved = solve(wide, resume=found.path, **limits)
-    if proved.status != "optimal":
-        return None
+    proved, certificate = settled(wide, arguments, resume=found.path)
     row = [radius, proved.moves, wide.bounds.x2]
     if sequence == "A351041":
         row.append("yes" if proved.moves == conjecture(radius) else "**no**")
-    return [*row, certified(wide, proved, arguments)] if arguments.certify else row
+    return row + [certificate] * arguments.certify
 
 
-def certified(course: Course, result: object, arguments: argparse.Namespace) -> str:
+def options(arguments: argparse.Namespace) -> dict[str, object]:
+    return {
+        name: getattr(arguments, name) for name in ("solver", "timeout", "memory_limit", "jobs")
+    }
+
+
+def settled(course: Course, arguments: argparse.Namespace, **more: object) -> tuple[Result, str]:
+    """The minimum, and a phrase about its certificate. Exits if either is not to be had."""
     with TemporaryDirectory() as folder:
-        again = solve(course, resume=result, certificate=folder, timeout=arguments.timeout)
-        if again.certificate is None:
-            return again.warnings[-1]
-        verdict = verify(folder, course)
-    return "verified" if verdict.accepted else f"**rejected: {verdict.reason}**"
+        wanted = folder if arguments.certify else None
+        result = solve(course, certificate=wanted, **options(arguments), **more)
+        if result.status != "optimal":
+            sys.exit(f"error: {course.name} was not settled: {result.reason}")
+        if not wanted:
+            return result, "none"
+        if not result.certificate:
+            sys.exit(f"error: {course.name}: {result.warnings[-1]}")
+        limits = {"timeout": arguments.timeout, "memory_limit": arguments.memory_limit}
+        verdict = verify(folder, course, **limits)
+        if (verdict.status, verdict.moves) != ("optimal", result.moves):
+            sys.exit(f"error: {course.name}: {verdict}")
+        size = sum(file.stat().st_size for file in Path(folder).iterdir())
+    return result, f"verified, {size / 2**20:.1f} MB"
+
+
+def print_puzzle(arguments: argparse.Namespace) -> None:
+    result, certificate = settled(load(PUZZLE), arguments)
+    print(result, f"Path: {result.path}", f"Bound by {result.bound_by}.", sep="\n")
+    print(f"Certificate: {certificate}.\n", flush=True)
+
+
+def print_sequence(sequence: str, arguments: argparse.Namespace) -> None:
+    headings = ["n", sequence, "edge", *["fits the conjecture"] * (sequence == "A351041")]
+    headings += ["certificate"] * arguments.certify
+    print(f"| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+    for radius in range(arguments.radii[0], arguments.radii[1] + 1):
+        print(f"| {' | '.join(map(str, term(sequence, radius, arguments)))} |", flush=True)
+    print()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("question", choices=["ct-2015", *SUFFIXES])
+    add("questions", nargs="+", choices=["ct-2015", *SUFFIXES])
     add("--radii", type=int, nargs=2, default=[1, 100], metavar=("FIRST", "LAST"))
     add("--solver", default="auto")
-    add("--timeout", type=float, default=600, help="seconds for each solve (default: 600)")
-    add("--memory-limit", type=int, default=8192, help="MB for each engine (default: 8192)")
+    add("--timeout", type=float, default=600, help="seconds for each step (default: 600)")
+    add("--memory-limit", type=int, default=8192, help="MB for each step (default: 8192)")
+    add("--jobs", type=int, help="cores to use (default: all)")
     add("--certify", action="store_true", help="also write and verify a certificate")
     arguments = parser.parse_args()
-
-    if arguments.question == "ct-2015":
-        course = load(PUZZLE)
-        result = solve(course, solver=arguments.solver, timeout=arguments.timeout)
-        print(result, f"Path: {result.path}", f"Bound by {result.bound_by}.", sep="\n")
-        if arguments.certify:
-            print(f"Certificate: {certified(course, result, arguments)}")
-        return
-    headings = ["n", "a(n)", "edge", *["fits the conjecture"] * (arguments.question == "A351041")]
-    headings += ["certificate"] * arguments.certify
-    print(f"| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
-    for radius in range(arguments.radii[0], arguments.radii[1] + 1):
-        row = term(arguments.question, radius, arguments)
-        if row is None:
-            sys.exit(f"radius {radius} was not settled within the limits")
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
+    for question in arguments.questions:
+        if question in SUFFIXES:
+            print_sequence(question, arguments)
+        else:
+            print_puzzle(arguments)
 
 
 if __name__ == "__main__":

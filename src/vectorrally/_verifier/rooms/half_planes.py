@@ -96,8 +96,8 @@ def clip(corners: Sequence[Spot], patch: Iterable[HalfPlane]) -> list[Spot]:
             if here <= 0:
                 kept.append(p)
             if here < 0 < there or there < 0 < here:
-                x, y = (ratio(q[i] * here - p[i] * there, here - there) for i in (0, 1))
-                kept.append((x, y))
+                x, y = q[0] * here - p[0] * there, q[1] * here - p[1] * there
+                kept.append((ratio(x, here - there), ratio(y, here - there)))
     return kept
 
 
