@@ -169,6 +169,11 @@ def test_sets_of_states_agree_with_the_reference(seed):
     assert None in front
 
 
+def test_a_car_that_must_wait_is_in_one_state_at_two_times():
+    course = load("paper").with_constraints("t > 2 or speed == 0")
+    assert [(*layer.x, *layer.vx) for layer in optimal_states(course)[:3]] == [(0, 0)] * 3
+
+
 def test_an_exhaustion_keeps_to_its_size():
     assert exhaust(load("sealed"), 10**5)
     assert exhaust(load("sealed"), 10) is None

@@ -48,10 +48,9 @@ def optimal_states(
     search.settle()
     if not (fewest := search.known.upper):
         return None if fewest is None else []
-    states, moves = _distinct(*_exported(search.all_shortest(), kernel.search_optimal))
-    order = np.argsort(moves, kind="stable")
-    ends = pairwise(np.searchsorted(moves[order], np.arange(fewest + 1)))
-    return [States(*(column[order[first:last]] for column in states)) for first, last in ends]
+    states, moves = _distinct(*_exported(search.all_shortest(), kernel.search_optimal), timed=True)
+    ends = pairwise(np.searchsorted(moves, np.arange(fewest + 1)))
+    return [States(*(column[first:last] for column in states)) for first, last in ends]
 
 
 def _unpacked(rows: Ints) -> tuple[States, Ints]:
@@ -75,12 +74,16 @@ def _exported(search: Pass, export: Callable[..., int]) -> tuple[States, Ints]:
     return _unpacked(rows)
 
 
-def _distinct(states: States, moves: Ints) -> tuple[States, Ints]:
-    """Sorted. A state comes twice if it is a start, or if moves with unlike progress end in it."""
+def _distinct(states: States, moves: Ints, *, timed: bool = False) -> tuple[States, Ints]:
+    """Sorted. A state comes twice if it is a start, or if moves with unlike progress end in it.
+
+    If `timed`, it is kept for each number of moves, and those come first in the order.
+    """
     if not len(moves):
         return states, moves
     keys, room = np.zeros(len(moves), np.int64), 1
-    for column in (states.collected, states.laps, *states[:4]):
+    columns = states.collected, states.laps, *states[:4]
+    for column in (moves, *columns) if timed else columns:
         ranks = column - column.min()
         if room * (int(ranks.max()) + 1) >= 2**63:  # numbering the values leaves room again
             keys, ranks = (np.unique(n, return_inverse=True)[1] for n in (keys, ranks))
