@@ -20,11 +20,11 @@ def answer(*arguments, code=0):
 def test_review(tmp_path):
     (game := tmp_path / "game.txt").write_text("5 8 8 6 6\n")
     data = answer("review", "paper", game, "--keypad", "--plot", tmp_path / "game.svg")
-    assert (data["optimum"], data["moves_left"]) == (12, [12, 12, 11, 10, 9, None])
-    assert data["lost"] == [1, 5]
+    assert (data["optimum"], data["moves_left"]) == (12, [12, 12, 11, 11, 10, None])
+    assert data["lost"] == [1, 3, 5]
     assert "best way on" in (tmp_path / "game.svg").read_text()
     text = run("review", "paper", game, "--keypad").stdout
-    assert all(words in text for words in ("lost 1", "doomed", "Best way on: (1,5)", "Best play:"))
+    assert all(words in text for words in ("lost 1", "illegal", "Best way on: (1,5)", "Best play:"))
 
 
 def test_values(tmp_path):

@@ -147,10 +147,9 @@ class Game:
             [Shape(shape, self.halves) for shape in data.get(key, [])]
             for key in ("obstacles", "finish")
         )
-        self.checkpoints = [
-            [Shape(shape, self.halves) for shape in members(entry)]
-            for entry in data.get("checkpoints", [])
-        ]
+        entries = data.get("checkpoints", [])
+        groups = {str(e): tuple(Shape(s, self.halves) for s in members(e)) for e in entries}
+        self.checkpoints = [groups[str(entry)] for entry in entries]  # repeats are tested once
         self.lap = data.get("lap")
         self.ends_anywhere = not self.finish and not self.lap
         shapes = [*self.obstacles, *self.finish, *(s for group in self.checkpoints for s in group)]
@@ -202,7 +201,8 @@ class Game:
                 return until == 1 and shape.holds(q)
             return shape.first_meeting(p, q, self.reading, until) is not None
 
-        return [any(map(counts, group)) for group in self.checkpoints]
+        is_met = {group: any(map(counts, group)) for group in set(self.checkpoints)}
+        return [is_met[group] for group in self.checkpoints]
 
     def collect(self, collected, touched):
         if self.rules.get("checkpoints") == "any":
@@ -290,11 +290,15 @@ def moves_left(course):
         if (state := waiting.pop()) not in onward:
             onward[state] = [None if won else after for after, won in game.moves_from(state)]
             waiting += filter(None, onward[state])
-    left, moves = {None: 0}, 0
-    while layer := [s for s in onward if s not in left and any(n in left for n in onward[s])]:
+    sources = {}
+    for state, following in onward.items():
+        for after in following:
+            sources.setdefault(after, []).append(state)
+    left, layer, moves = {}, {None}, 0
+    while layer := {state for after in layer for state in sources.get(after, ())} - left.keys():
         moves += 1
         left |= dict.fromkeys(layer, moves)
-    return {state: number for state, number in left.items() if state}
+    return left
 
 
 def least_cost(course, text, moves):

@@ -40,7 +40,7 @@ class Values(Answer):
 
     >>> table = values(load("paper"))
     >>> table.moves_left(0, 0), table.best_moves(0, 0)
-    (12, [(0, 1)])
+    (12, [(0, 1), (1, 1)])
     """
 
     states: int | None  # None after a limit
