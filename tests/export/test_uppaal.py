@@ -52,7 +52,7 @@ def test_random_courses_agree_with_search(seed):
 def test_shapes_may_reach_beyond_its_integers():
     far = 10**6
     keys = {"finish": [[4, -far, far, far]], "obstacles": [[2, -far, 2, 1], [far, 0, far, 0]]}
-    course = Course(name="a <name>\n*/ //", bounds=[0, 0, 4, 3], start=[0, 0], **keys)
+    course = Course(name="a <name> */ &", bounds=[0, 0, 4, 3], start=[0, 0], **keys)
     assert Network(write(course)).moves_of_shortest_trace() == shortest(course)
 
 

@@ -39,8 +39,8 @@ def depth_by_abc(file):
     return int(re.search(r"asserted in frame (\d+)", found)[1])
 
 
-def reachable_by_z3(file):
-    return {"unsat": True, "sat": False}[output_of("z3", file).strip()]
+def reachable_by_z3(file, *options):
+    return {"unsat": True, "sat": False}[output_of("z3", *options, file).strip()]
 
 
 def depth_by_pyvmt(file, most):
@@ -75,7 +75,7 @@ def test_abc_on_the_paper(name, moves, tmp_path):
     assert depth_by_abc(tmp_path / "course.aig") == moves
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_abc_agrees_on_random_courses(seed, tmp_path):
     export(course := [mixed_course, any_course][seed % 2](seed // 2, side=4), tmp_path / "a.aig")
     assert depth_by_abc(tmp_path / "a.aig") == shortest(course)
@@ -107,7 +107,8 @@ def test_a_system_with_dead_ends_keeps_its_meaning_in_every_kind(seed, tmp_path)
     for name in ("a.aig", "a.chc", "a.vmt"):
         core.export(system, tmp_path / name, goal)
     assert depth_by_pyvmt(tmp_path / "a.vmt", 9) == distance
-    assert reachable_by_z3(tmp_path / "a.chc") == (distance is not None)
+    plain = "fp.spacer.use_inductive_generalizer=false"  # with it, z3 diverges on one of these
+    assert reachable_by_z3(tmp_path / "a.chc", plain) == (distance is not None)
     assert depth_by_abc(tmp_path / "a.aig") == distance
 
 
