@@ -7,6 +7,8 @@ from typing import BinaryIO
 import pysolvers
 from pysat.solvers import Cadical195
 
+from vectorrally._failures import GaveUpError
+
 
 def refute(clauses: Iterable[Sequence[int]]) -> BinaryIO | None:
     """The proof, as an open file of text, or None if the clauses are satisfiable.
@@ -19,8 +21,11 @@ def refute(clauses: Iterable[Sequence[int]]) -> BinaryIO | None:
     # PySAT opens the proof before it takes options, but CaDiCaL also reads them from here.
     os.environ.update(CADICAL_LRAT="1", CADICAL_BINARY="0")
     solver = Cadical195(with_proof=True)
-    for clause in clauses:
-        pysolvers.cadical195_add_cl(solver.cadical, clause)
+    if not (
+        hasattr(pysolvers, "flushpr") and hasattr(solver, "prfp") and hasattr(solver, "prfile")
+    ):
+        raise GaveUpError("this PySAT keeps its proofs in an unknown way; install python-sat 1.9")
+    solver.append_formula(clauses)
     if solver.solve():
         return None
     pysolvers.flushpr(solver.prfp)

@@ -63,7 +63,13 @@ def _cadical_limits(solver: str, key: str) -> tuple[int, int]:
     """From CaDiCaL's own table, by its function `Options::has`, which PySAT does not wrap."""
     if key == "factor":
         raise InputError("the option factor adds variables, which would clash with the encoding's")
-    has = ctypes.CDLL(pysolvers.__file__)[f"_ZN10CaDiCaL{solver[-3:]}7Options3hasEPKc"]
+    try:
+        has = ctypes.CDLL(pysolvers.__file__)[f"_ZN10CaDiCaL{solver[-3:]}7Options3hasEPKc"]
+    except AttributeError:
+        raise InputError(
+            "this PySAT hides CaDiCaL's options, so none can be checked; "
+            "run the program with --solver-cmd"
+        ) from None
     has.restype = ctypes.POINTER(_CadicalOption)
     if not key.isalnum() or not (option := has(key.encode())):
         raise InputError(f"CaDiCaL has no option {brief(key)}; `cadical --help` lists them")

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import repeat
 from random import Random
 
 import pysolvers
@@ -28,18 +27,14 @@ class PySat:
         for key, value in options.items():  # Glucose reads only one option a call
             self.solver.configure({key: value})
         self.random = Random(seed) if seed else None
-        # PySAT's wrappers cost several times what adding a clause does, so `add` goes round them.
-        self._add_clause = getattr(pysolvers, f"{_PREFIXES.get(name, name)}_add_cl")
-        (self._handle,) = (
-            field for field in vars(self.solver.solver).values() if _is_c_pointer(field)
-        )
+        self._add_clause = _direct_adder(name, self.solver) or self.solver.add_clause
 
     def add(self, clauses: Iterable[Sequence[int]]) -> None:
         if self.random:
             clauses = list(clauses)
             self.random.shuffle(clauses)
         # A deque of no length runs the whole loop in C, and keeps nothing.
-        deque(map(self._add_clause, repeat(self._handle), clauses), maxlen=0)
+        deque(map(self._add_clause, clauses), maxlen=0)
 
     def check(self, assumptions: Sequence[int]) -> Sequence[int] | None:
         satisfiable = self.solver.solve(list(assumptions))
@@ -50,8 +45,18 @@ class PySat:
         return self.solver.get_model() or []
 
 
-def _is_c_pointer(field: object) -> bool:
-    return type(field).__name__ == "PyCapsule"
+def _direct_adder(name: str, solver: Solver) -> Callable[[Sequence[int]], object] | None:
+    """PySAT's wrappers cost several times what adding a clause does, so this goes round them.
+
+    That uses a private pointer, and a wrong one would crash. So it is taken only if the wrapper's
+    own `add_clause` names both it and the C function, and the wrapper holds no other.
+    """
+    wrapper, function = solver.solver, f"{_PREFIXES.get(name, name)}_add_cl"
+    pointers = [key for key, field in vars(wrapper).items() if type(field).__name__ == "PyCapsule"]
+    code = getattr(wrapper.add_clause, "__code__", None)
+    if len(pointers) != 1 or code is None or not {function, *pointers} <= set(code.co_names):
+        return None
+    return partial(getattr(pysolvers, function), getattr(wrapper, pointers[0]))
 
 
 def _solve_once(name: str, clauses: Clauses) -> Sequence[int] | None:

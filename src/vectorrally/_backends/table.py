@@ -2,39 +2,78 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
+from pkgutil import resolve_name
 from typing import Any
 
 from vectorrally._backends.backend import DIMACS, SMT_LOGICS, Backend, Settings
 from vectorrally._errors import InputError, unknown
 
 _DISTRIBUTIONS = {"z3": "z3_solver", "pysat": "python_sat"}  # where not the module's own name
+# Something in each solver's package, since PyPI has unrelated ones called z3 and pysat.
+_LANDMARKS = {
+    "z3": "z3:Z3_eval_smtlib2_string",
+    "cvc5": "cvc5:TermManager",
+    "bitwuzla": "bitwuzla:TermManager",
+    "pysat": "pysat.solvers:SolverNames",
+}
 _EXTRA = 'pip install ".[solvers]" (in a clone of vectorrally)'
-# Our name for each of PySAT's solvers, and PySAT's.
+# Our name for each of PySAT's solvers, then PySAT's, and the version that its manual gives.
 _PYSAT = {
-    "cadical": "cadical195",
-    "kissat": "kissat404",
-    "glucose": "glucose42",
-    "minisat": "minisat22",
-    "mergesat": "mergesat3",
-    **{name: name for name in ("cadical103", "cadical153", "cadical300", "ergo", "lingeling")},
-    **{name: name for name in ("glucose3", "glucose4", "gluecard3", "gluecard4")},
-    **{name: name for name in ("maplechrono", "maplecm", "maplesat", "minicard", "minisatep")},
+    "cadical": ("cadical195", "1.9.5"),
+    "kissat": ("kissat404", "4.0.4"),
+    "glucose": ("glucose42", "4.2.1"),
+    "minisat": ("minisat22", "2.2"),
+    "mergesat": ("mergesat3", "3.0"),
+    "cadical103": ("cadical103", "1.0.3"),
+    "cadical153": ("cadical153", "1.5.3"),
+    "cadical300": ("cadical300", "3.0.0"),
+    "ergo": ("ergo", "unnumbered"),
+    "lingeling": ("lingeling", "bbc-9230380-160707"),
+    "glucose3": ("glucose3", "3.0"),
+    "glucose4": ("glucose4", "4.1"),
+    "gluecard3": ("gluecard3", "3.0"),
+    "gluecard4": ("gluecard4", "4.1"),
+    "maplechrono": ("maplechrono", "SAT Competition 2018"),
+    "maplecm": ("maplecm", "SAT Competition 2018"),
+    "maplesat": ("maplesat", "MapleCOMSPS_LRB"),
+    "minicard": ("minicard", "1.2"),
+    "minisatep": ("minisatep", "2.2 with IPASIR-UP"),
 }
 
 
 def _packaged(name: str, logics: tuple[str, ...], module: str, adapter: str, *args: str) -> Backend:
     """The row of a solver in the Python package `module`. `args` go to the adapter's `prepare`."""
+    distribution = _DISTRIBUTIONS.get(module, "").replace("_", "-")
+    install = f"pip install {distribution}" if distribution else _EXTRA
 
     def prepare(settings: Settings) -> Callable[[], Any]:
+        try:
+            resolve_name(_LANDMARKS[module])
+        except (ImportError, AttributeError, SyntaxError) as error:
+            place = getattr(find_spec(module), "origin", None)
+            both = (
+                f"{module} {distribution}".strip()
+            )  # they share a folder, so each spoils the other
+            raise InputError(
+                f"the module {module} at {place} is broken, or is not the solver ({error}); "
+                f"remove it (pip uninstall {both}), and get the solver with: {install}"
+            ) from None
         found = import_module(f"vectorrally._backends.{adapter}")
         maker: Callable[[], Any] = found.prepare(*args, settings)
         return maker
 
-    install = f"pip install {_DISTRIBUTIONS[module]}" if module in _DISTRIBUTIONS else _EXTRA
     return Backend(name, logics, prepare, partial(_version, module), install)
+
+
+def _in_pysat(name: str, its_name: str, own_version: str) -> Backend:
+    def version() -> str | None:
+        return (wrapper := _version("pysat")) and f"{own_version} (PySAT {wrapper})"
+
+    return replace(_packaged(name, (DIMACS,), "pysat", "sat_solver", its_name), version=version)
 
 
 @cache
@@ -55,7 +94,7 @@ BACKENDS = {
         _packaged("z3", SMT_LOGICS, "z3", "z3_solver"),
         _packaged("cvc5", SMT_LOGICS, "cvc5", "cvc5_solver"),
         _packaged("bitwuzla", ("QF_BV",), "bitwuzla", "bitwuzla_solver"),
-        *(_packaged(ours, (DIMACS,), "pysat", "sat_solver", its) for ours, its in _PYSAT.items()),
+        *(_in_pysat(name, *row) for name, row in _PYSAT.items()),
     )
 }
 

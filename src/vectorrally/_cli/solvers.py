@@ -26,12 +26,12 @@ def command(json: options.Json = False) -> None:
         encodings = [{key: getattr(row, key) for key in _KEYS} for row in ENCODINGS.values()]
         print(json_module.dumps({"format": 1, "solvers": solvers, "encodings": encodings}))
         return
-    print(f"{'solver':<13}{'version':<13}encodings (default first)")
+    width = max(len(solver["version"] or "") for solver in solvers) + 2
+    print(f"{'solver':<13}{'version':<{width}}encodings (default first)")
     for solver in solvers:
         remark = solver["install"] or ", ".join(solver["encodings"]) or f"none: {solver['summary']}"
-        print(f"{solver['name']:<13}{solver['version'] or 'missing':<12} {remark}")
-    print("\nSAT solvers show the version of PySAT, which holds them.")
-    print("For a program of your own, use --solver-cmd 'NAME=./program {file}'.\n")
+        print(f"{solver['name']:<13}{solver['version'] or 'missing':<{width}}{remark}")
+    print("\nFor a program of your own, use --solver-cmd 'NAME=./program {file}'.\n")
     print(f"{'encoding':<13}{'logic':<13}what it is")
     for name, entry in ENCODINGS.items():
         print(f"{name:<13}{entry.logic:<13}{entry.summary}")
