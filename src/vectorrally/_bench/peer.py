@@ -122,7 +122,7 @@ def read_answer(output: str) -> dict[str, Any]:
             history.append({"k": moves, "answer": "sat", "seconds": seconds})
         else:
             answer |= {"status": "unreachable", "lower_bound": None}
-    return {**answer, "history": history}
+    return {**answer, "history": history, "solve_seconds": before}
 
 
 def _source() -> Path:

@@ -39,15 +39,17 @@ def command(
         list[str] | None, Option(metavar="'NAME=PROGRAM {file}'", help="Likewise, your program.")
     ] = None,
     encoding: Annotated[
-        list[str] | None, Option(metavar="NAME", help="For each solver that takes it.")
+        list[str] | None,
+        Option(metavar="NAME|FILE.py:Class", help="For each solver that takes it."),
     ] = None,
     strategy: Annotated[
         list[str] | None, Option(metavar="deepen|gallop", help="For each SAT or SMT solver.")
     ] = None,
     fresh: options.Fresh = False,
-    no_lemmas: Annotated[
-        bool, Option("--no-lemmas", help="Leave the axis lemmas out of cuts and order.")
-    ] = False,
+    lemmas: Annotated[
+        bool | None,
+        Option("--lemmas/--no-lemmas", help="Aid cuts and order with the projections' lemmas."),
+    ] = None,
     solver_option: options.SolverOption = None,
     seed: Annotated[list[int] | None, Option(metavar="N", help="The solvers' seeds.")] = None,
     timeout: Annotated[float | None, Option(metavar="SECONDS", help="For each run.")] = None,
@@ -72,8 +74,9 @@ def command(
     """
     from vectorrally._bench.results.store import MANIFEST, read_results
     from vectorrally._bench.run.campaign import run_campaign
+    from vectorrally._bench.run.cluster import cluster_pool
     from vectorrally._bench.run.instances import export_instances
-    from vectorrally._bench.run.pool import cluster_pool, local_pool
+    from vectorrally._bench.run.pool import local_pool
     from vectorrally._bench.suite.reading import read_suite
 
     if jobs and scheduler:
@@ -91,7 +94,7 @@ def command(
         "encoding": encoding or None,
         "strategy": strategy or None,
         "fresh": fresh or None,
-        "lemmas": False if no_lemmas else None,
+        "lemmas": lemmas,
         "options": options.pairs("--solver-option", solver_option),
     }
     chosen = read_suite(
@@ -121,7 +124,7 @@ def command(
     except KeyboardInterrupt:
         print("Stopped. The finished runs are kept, and the same command resumes.", file=sys.stderr)
         raise Exit(EXIT_CODES["unknown"]) from None
-    agreed = print_standings(read_results(out).records, out)
+    agreed = print_standings(read_results(out), out)
     print(f"\nFor plots and CSV: vectorrally report {shlex.quote(str(out))}")
     raise Exit(0 if agreed else 1)
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Container, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Exit, Option
 
 from vectorrally._cli.printing import print_warnings
 from vectorrally._errors import InputError
+from vectorrally._fields import choice
 
 if TYPE_CHECKING:
     from vectorrally._bench.report.changes import Changes
-    from vectorrally._bench.results.records import Record
+    from vectorrally._bench.results.records import Clock, Record
     from vectorrally._bench.results.store import Results
 
 _MOST_LISTED = 30
@@ -28,6 +29,9 @@ def command(
     csv: Annotated[
         Path | None, Option(metavar="FILE", help="In place of DIR/report.csv or NEW/changes.csv.")
     ] = None,
+    by: Annotated[
+        str, Option(metavar="wall|cpu|solver", help="The time by which to rank.")
+    ] = "wall",
 ) -> None:
     """Rank the results of `bench`, and write them as CSV and as one offline page.
 
@@ -38,8 +42,10 @@ def command(
     from vectorrally._bench.report.changes import Changes
     from vectorrally._bench.report.page import to_html
     from vectorrally._bench.report.sheet import to_csv
+    from vectorrally._bench.results.records import CLOCKS
     from vectorrally._bench.results.store import write_file
 
+    clock = cast("Clock", choice(by, CLOCKS, "time"))
     stem = newer / "changes" if newer else folder / "report"
     html, csv = html or stem.with_suffix(".html"), csv or stem.with_suffix(".csv")
     for file, suffixes in ((html, (".html", ".htm")), (csv, (".csv",))):
@@ -47,33 +53,38 @@ def command(
             raise InputError(f"{file}: the name must end in {suffixes[0]}")
     results = _read(folder)
     if newer:
-        changes = Changes(results, _read(newer))
+        changes = Changes(results, _read(newer), clock)
         results, agreed = changes.combined, _print_changes(changes)
     else:
-        agreed = print_standings(results.records, folder)
-    write_file(csv, to_csv(results.records))
-    write_file(html, to_html(results.campaign, results.records))
+        agreed = print_standings(results, folder, clock)
+    write_file(csv, to_csv(results.records, clock))
+    write_file(html, to_html(results, clock))
     print(f"\nWrote {html} and {csv}.")
     raise Exit(0 if agreed else 1)
 
 
-def print_standings(records: "Sequence[Record]", folder: Path) -> bool:
+def print_standings(results: "Results", folder: Path, by: "Clock" = "wall") -> bool:
     """Disagreements first, then crashes, then the ranking. Gives whether all answers agree."""
+    from vectorrally._bench.results.caveats import caveats
     from vectorrally._bench.results.disagreements import disagreements
-    from vectorrally._bench.results.ranking import caveats, ranking_rows
+    from vectorrally._bench.results.ranking import ranking_rows
+    from vectorrally._bench.results.records import CLOCKS, labelled
     from vectorrally._bench.run.evidence import folder_of
 
     def with_evidence(line: object, record: "Record") -> str:
         saved = folder / folder_of(record)
         return f"{line} (saved in {saved})" if saved.exists() else str(line)
 
-    found = disagreements(records)
+    records, found = results.records, disagreements(results.records)
     _print_list("DISAGREEMENTS", [with_evidence(one, one.record) for one in found])
     crashes = [run for run in records if run.status == "crash"]
     _print_list("Crashes", [with_evidence(f"{run}: {run.reason}", run) for run in crashes])
-    _print_table(ranking_rows(records), left=(1, 7))
-    print("\nPAR-2 is the mean time in seconds, where an unsolved run costs twice the limit.")
-    print_warnings(map(_printable, caveats(records)))
+    _print_list("Left out", results.left_out)
+    _print_table(ranking_rows(labelled(records), by), left=(1, 7))
+    print(
+        f"\nPAR-2 is the mean {CLOCKS[by]} in seconds, where an unsolved run costs twice the limit."
+    )
+    print_warnings(map(_printable, caveats(records, by)))
     return not found
 
 
@@ -87,7 +98,7 @@ def _read(folder: Path) -> "Results":
 
 
 def _print_changes(changes: "Changes") -> bool:
-    from vectorrally._bench.results.ranking import caveats
+    from vectorrally._bench.results.caveats import caveats
 
     found = changes.scores.disagreements
     _print_list("DISAGREEMENTS", list(map(str, found)))
@@ -101,7 +112,7 @@ def _print_changes(changes: "Changes") -> bool:
         _print_table(rows[: _MOST_LISTED + 1], left=(0, 1, 3))
     if len(rows) > _MOST_LISTED + 1:
         print(f"and {len(rows) - _MOST_LISTED - 1} more")
-    print_warnings(map(_printable, caveats(changes.combined.records)))
+    print_warnings(map(_printable, caveats(changes.combined.records, changes.scores.by)))
     return not found
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 
-from vectorrally._bench.results.ranking import Scores
-from vectorrally._bench.results.records import Record, grouped
+from vectorrally._bench.results.ranking import Scores, seconds_text
+from vectorrally._bench.results.records import Clock, Record, grouped
 from vectorrally._bench.results.store import Results, differences
 from vectorrally._errors import InputError
 
@@ -19,7 +19,7 @@ class Changes:
     Two campaigns of one contestant each are paired whatever their names.
     """
 
-    def __init__(self, old: Results, new: Results) -> None:
+    def __init__(self, old: Results, new: Results, by: Clock = "wall") -> None:
         self.old, self.new = old, new
         lone = all(len({run.contestant for run in side.records}) == 1 for side in (old, new))
 
@@ -40,7 +40,7 @@ class Changes:
         commands = [*old.campaign["commands"], *new.campaign["commands"]]
         campaign = {**new.campaign, "commands": commands}
         self.combined = Results(campaign, [run for pair in self.pairs for run in pair])
-        self.scores = Scores(self.combined.records)
+        self.scores = Scores(self.combined.records, by)
 
     def settings(self) -> Iterator[str]:
         for section in ("settings", "contestants", "courses"):
@@ -56,16 +56,16 @@ class Changes:
         for news in grouped((new for _, new in self.pairs), lambda run: run.contestant).values():
             sides = [partner[run.key] for run in news], news
             ratios = [
-                new.wall_seconds / old.wall_seconds
+                self._time(new) / self._time(old)
                 for old, new in zip(*sides, strict=True)
-                if solved(old) and solved(new) and old.wall_seconds and new.wall_seconds
+                if solved(old) and solved(new) and self._time(old) and self._time(new)
             ]
             rows.append(
                 [
                     _arrow(*(_own_name(side[0]) for side in sides)),
                     _arrow(*(sum(run.key in wrong for run in side) for side in sides)),
                     _arrow(*(sum(map(solved, side)) for side in sides)),
-                    _arrow(*(f"{sum(map(par2, side)) / len(side):.2f}" for side in sides)),
+                    _arrow(*(seconds_text(fmean(map(par2, side))) for side in sides)),
                     f"{geometric_mean(ratios):.2f}" if ratios else "–",
                 ]
             )
@@ -74,15 +74,24 @@ class Changes:
     def run_rows(self) -> list[list[str]]:
         """The runs whose answer changed, and then those whose time did, the worst first."""
         rows = [["contestant", "course", "seed", "answer", "seconds"]]
-        notable = [pair for pair in self.pairs if _notable(*pair)]
+        notable = [pair for pair in self.pairs if self._notable(*pair)]
         notable.sort(
-            key=lambda p: (p[0].answer == p[1].answer, p[0].wall_seconds - p[1].wall_seconds)
+            key=lambda p: (p[0].answer == p[1].answer, self._time(p[0]) - self._time(p[1]))
         )
         for old, new in notable:
-            times = _arrow(f"{old.wall_seconds:.2f}", f"{new.wall_seconds:.2f}")
+            times = _arrow(seconds_text(self._time(old)), seconds_text(self._time(new)))
             name = _own_name(new)
             rows.append([name, new.title, str(new.seed), _arrow(old.answer, new.answer), times])
         return rows
+
+    def _time(self, run: Record) -> float:
+        return run.seconds(self.scores.by)
+
+    def _notable(self, old: Record, new: Record) -> bool:
+        less, more = sorted(map(self._time, (old, new)))
+        return old.answer != new.answer or more > max(
+            less * _NOTABLE_RATIO, less + _NOTABLE_SECONDS
+        )
 
 
 def _relabelled(run: Record, side: str, course: str) -> Record:
@@ -91,11 +100,6 @@ def _relabelled(run: Record, side: str, course: str) -> Record:
 
 def _own_name(run: Record) -> str:
     return run.contestant.rpartition(" ")[0]
-
-
-def _notable(old: Record, new: Record) -> bool:
-    less, more = sorted((old.wall_seconds, new.wall_seconds))
-    return old.answer != new.answer or more > max(less * _NOTABLE_RATIO, less + _NOTABLE_SECONDS)
 
 
 def _arrow(old: object, new: object) -> str:

@@ -8,8 +8,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from vectorrally._bench.report import plots
-from vectorrally._bench.results.ranking import VIRTUAL_BEST, Scores, caveats, ranking, ranking_rows
-from vectorrally._bench.results.records import Record, grouped
+from vectorrally._bench.results.caveats import caveats
+from vectorrally._bench.results.ranking import VIRTUAL_BEST, Scores, ranking, ranking_rows
+from vectorrally._bench.results.records import CLOCKS, Clock, Record, grouped, labelled
+from vectorrally._bench.results.store import Results
 from vectorrally._errors import InputError
 from vectorrally._fields import at
 from vectorrally._game import drawing
@@ -18,13 +20,15 @@ from vectorrally._game.public import Course
 MAX_DRAWN = 150  # courses; each adds two pictures to the page
 
 
-def to_html(campaign: Mapping[str, Any], records: Sequence[Record]) -> str:
-    scores = Scores(records)
-    names = [s.contestant for s in ranking(records) if s.contestant != VIRTUAL_BEST]
+def to_html(results: Results, by: Clock = "wall") -> str:
+    campaign, records = results.campaign, labelled(results.records)
+    scores = Scores(records, by)
+    names = [s.contestant for s in ranking(records, by) if s.contestant != VIRTUAL_BEST]
     order = {name: place for place, name in enumerate(campaign["courses"])}
     in_order = sorted(records, key=lambda r: (order.get(r.course, 0), r.k or 0, r.seed))
     courses = grouped(in_order, lambda record: record.course)
     families = grouped((r for r in in_order if r.family), lambda record: record.family or "")
+    anchors = {name: f"course-{number}" for number, name in enumerate(courses, start=1)}
     loader = PackageLoader("vectorrally._bench.report", ".")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     return templates.get_template("page.html").render(
@@ -36,30 +40,29 @@ def to_html(campaign: Mapping[str, Any], records: Sequence[Record]) -> str:
             {f"{tool} {v}" for record in records for tool, v in record.versions.items()}
         ),
         disagreements=scores.disagreements,
-        caveats=list(caveats(records)),
-        ranking=ranking_rows(records),
+        caveats=list(caveats(records, by)),
+        ranking=ranking_rows(records, by),
+        clock=CLOCKS[by],
+        left_out=results.left_out,
         wrong=scores.wrong,
         matrix=[
             _matrix_row(runs, names, scores)
             for runs in grouped(in_order, lambda record: record.title).values()
         ],
         points=[
-            [
-                r.contestant,
-                f"{r.title}, seed {r.seed}",
-                r.wall_seconds if scores.solved(r) else None,
-            ]
+            [r.contestant, r.title, r.seed, r.seconds(by) if scores.solved(r) else None]
             for r in scores.counted
         ],
+        anchors={r.title: anchors[r.course] for r in records},
         limit=max(record.timeout for record in records),
-        cactus=_picture(plots.svg(plots.cactus(records))),
+        cactus=_picture(plots.svg(plots.cactus(records, by))),
         scaling={
-            family: _picture(plots.svg(plots.scaling(records, family)))
+            family: _picture(plots.svg(plots.scaling(records, family, by)))
             for family, runs in families.items()
             if len({run.size for run in runs}) > 1
         },
         courses=[_gallery(campaign, runs, records) for runs in list(courses.values())[:MAX_DRAWN]],
-        undrawn=max(len(courses) - MAX_DRAWN, 0),
+        undrawn=list(courses)[MAX_DRAWN:],
     )
 
 
@@ -79,6 +82,8 @@ def _matrix_row(runs: Sequence[Record], names: Sequence[str], scores: Scores) ->
             share = f" {len(missed)}/{len(own)}" if len(missed) < len(own) else ""
             text = f"{missed[0].status}{share}" if own else ""
             cells.append({"text": text, "look": "missed", "value": value})
+        elif name in scores.repairs:
+            cells.append({"text": f"{value:.3f}", "look": "repaired", "value": value})
         else:
             cells.append({"text": f"{value:.3f}", "look": "", "value": value})
     if solved := [cell for cell in cells if not cell["look"]]:

@@ -1,10 +1,15 @@
-"""Plots of a list of records. Each gives a Matplotlib figure, and touches no global state."""
+"""Plots of a list of records. Each gives a Matplotlib figure, and touches no global state.
+
+A figure is narrow, with its legend below, so that its text can still be read on a phone.
+"""
 
 import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from math import ceil, nan
 from statistics import median
+from textwrap import fill
 from typing import Any
 
 from matplotlib import style
@@ -14,57 +19,68 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from vectorrally._bench.results.ranking import VIRTUAL_BEST, Scores, ranking
-from vectorrally._bench.results.records import Record, grouped
+from vectorrally._bench.results.records import CLOCKS, Clock, Record, grouped
 from vectorrally._bench.suite.families import FAMILIES
 from vectorrally._game.drawing.page import SETTINGS
 
-_MARKERS = "osD^vPX"  # seven against ten colours, so that 70 contestants all look different
+# Their numbers share no factor, so that 420 contestants all look different, even in grey.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#c99700", "#56b4e9", "#6b4c9a")
+_MARKERS = "osD^vP<*>hXp"
+_DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)), (0, (2, 2)))
 _INSTANT = 1e-4  # seconds; a log scale cannot show 0
+_WIDTH, _HEIGHT, _LINE = 4.2, 3.0, 0.2  # inches: of a plot, and of each line of its legend
+_LETTERS = 44  # that fit in a line of the legend
+_MOST_MARKS, _MOST_TICKS = 25, 6
+
+Point = tuple[float, float]  # with nan as its height, a gap in the line
 
 
-def cactus(records: Sequence[Record]) -> Figure:
+def cactus(records: Sequence[Record], by: Clock = "wall") -> Figure:
     """How many runs each contestant solves within a given time."""
-    scores = Scores(records)
+    scores = Scores(records, by)
     runs = scores.by_contestant()
-    with _plot(records, "", "runs solved", "seconds", size=(8.5, 4.4)) as plot:
-        for name in (standing.contestant for standing in ranking(records)):
-            times = sorted(run.wall_seconds for run in runs[name] if scores.solved(run))
+    with _plot(records, "", "runs solved", f"{CLOCKS[by]}, seconds") as plot:
+        for name in (standing.contestant for standing in ranking(records, by)):
+            times = sorted(run.seconds(by) for run in runs[name] if scores.solved(run))
             plot.line(name, list(enumerate(times, start=1)))
     return plot.figure
 
 
-def scaling(records: Sequence[Record], family: str) -> Figure:
-    """The median time against the size. A size with an unsolved run is a cross at the limit."""
-    scores = Scores(records)
+def scaling(records: Sequence[Record], family: str, by: Clock = "wall") -> Figure:
+    """The median time against the size. A size with an unsolved run is marked above the plot."""
+    scores = Scores(records, by)
     members = [record for record in records if record.family == family]
+    sizes = sorted({record.size or 0 for record in members})
     measure = FAMILIES[family].size if family in FAMILIES else "size"
-    with _plot(records, family, measure, "seconds") as plot:
+    with _plot(records, "", f"{family}: {measure}", f"{CLOCKS[by]}, seconds") as plot:
         for name, runs in grouped(members, lambda run: run.contestant).items():
-            tried = [run for run in runs if run.status != "unsupported"]
-            points, misses = [], []
-            for size, part in sorted(grouped(tried, lambda run: run.size or 0).items()):
-                if all(map(scores.solved, part)):
-                    points.append((size, median(run.wall_seconds for run in part)))
-                else:
-                    misses.append((size, part[0].timeout))
+            tried = grouped((r for r in runs if r.status != "unsupported"), lambda r: r.size or 0)
+            times = {
+                size: median(run.seconds(by) for run in part)
+                for size, part in tried.items()
+                if all(map(scores.solved, part))
+            }
             if tried:
-                plot.line(name, points, misses)
+                plot.line(name, [(size, times.get(size, nan)) for size in sizes])
+                plot.misses(name, [size for size in tried if size not in times])
+        ticks = sizes[:: ceil(len(sizes) / _MOST_TICKS)]
         plot.axes.set_xscale("log")
-        sizes = sorted({record.size or 0 for record in members})
-        plot.axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
+        plot.axes.set_xlim(max(sizes[0], 1) / 1.2, max(sizes[-1], 1) * 1.2)
+        plot.axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
         plot.axes.set_xticks([], minor=True)
     return plot.figure
 
 
 def time_per_k(records: Sequence[Record], course: str) -> Figure:
-    """The time that each bound took, for each contestant's first seed."""
+    """The time that each bound took, for each contestant's first seed. Only neighbours are joined."""
     runs = [record for record in records if record.course == course and record.history]
     with _plot(records, course, "bound k", "seconds for this bound") as plot:
         for name, part in grouped(runs, lambda run: run.contestant).items():
             times: dict[int, float] = {}
             for asked in min(part, key=lambda run: run.seed).history:
                 times[asked["k"]] = times.get(asked["k"], 0.0) + asked["seconds"]
-            plot.line(name, sorted(times.items()))
+            gaps = [(k + 1, nan) for k in times if k + 1 not in times and k < max(times)]
+            plot.line(name, sorted([*times.items(), *gaps]))
     return plot.figure
 
 
@@ -77,54 +93,80 @@ def svg(figure: Figure) -> str:
 
 
 class _Plot:
-    def __init__(self, records: Sequence[Record], size: tuple[float, float]) -> None:
-        self.figure = Figure(figsize=size, layout="constrained")
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.figure = Figure(layout="constrained")
         self.axes: Axes = self.figure.add_subplot(yscale="log")
         self.contestants = sorted({record.contestant for record in records})
         self.lines: dict[str, Line2D] = {}
+        self.rows_of_misses = 0
 
-    def line(
-        self,
-        name: str,
-        points: Sequence[tuple[int, float]],
-        misses: Sequence[tuple[int, float]] = (),
-    ) -> None:
-        look: dict[str, Any] = {"color": "black", "linestyle": "--"}
-        if name != VIRTUAL_BEST:
-            n = self.contestants.index(name)
-            look = {"color": f"C{n}", "marker": _MARKERS[n % len(_MARKERS)], "markersize": 3.5}
-        across, up = [x for x, _ in points], [max(y, _INSTANT) for _, y in points]
-        (self.lines[name],) = self.axes.plot(across, up, linewidth=1.2, **look)
-        for miss in misses:
-            self.axes.plot(*miss, "x", color=look["color"])
+    def line(self, name: str, points: Sequence[Point]) -> None:
+        across, up = [x for x, _ in points], [_INSTANT if y < _INSTANT else y for _, y in points]
+        # A long line has only some marks, but a point beside a gap needs one to be seen.
+        beside = [nan, *up, nan]
+        step = ceil(len(up) / _MOST_MARKS)
+        marked = [n for n in range(len(up)) if n % step == 0 or nan in (beside[n], beside[n + 2])]
+        look = self._look(name) | {"linewidth": 1.4, "markevery": marked}
+        (self.lines[name],) = self.axes.plot(across, up, **look)
 
+    def misses(self, name: str, places: Sequence[int]) -> None:
+        """Hollow marks, in a row of their own above the plot, so that none hides another."""
+        if places:
+            self.rows_of_misses += 1
+            heights = [1 + 0.045 * self.rows_of_misses] * len(places)
+            look = self._look(name) | {"linestyle": "", "markerfacecolor": "none", "clip_on": False}
+            self.axes.plot(places, heights, transform=self.axes.get_xaxis_transform(), **look)
 
-@contextmanager
-def _plot(
-    records: Sequence[Record],
-    title: str,
-    across: str,
-    up: str,
-    size: tuple[float, float] = (6.4, 3.6),
-) -> Iterator[_Plot]:
-    with style.context(SETTINGS):  # type: ignore[arg-type]
-        plot = _Plot(records, size)
-        axes = plot.axes
-        axes.set(title=_short(title), xlabel=across, ylabel=up)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        yield plot
-        if not any(len(line.get_xydata()) for line in axes.lines):  # type: ignore[arg-type]
+    def finish(self) -> None:
+        axes = self.axes
+        if not any(y > 0 for line in self.lines.values() for _, y in line.get_xydata()):  # type: ignore[union-attr]
             axes.set_ylim(0.1, 10)
         low, high = axes.get_ylim()
+        if high < 5 * low:  # so that at least two ticks show
+            axes.set_ylim(low / 2, high * 2)
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
         axes.yaxis.set_major_formatter("{x:g}")
         axes.yaxis.set_minor_formatter(NullFormatter())
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
-        if plot.lines:
-            lines, names = plot.lines.values(), list(map(_short, plot.lines))
-            plot.figure.legend(lines, names, loc="outside right upper", frameon=False, fontsize=8)
+        if self.rows_of_misses:
+            axes.text(-0.02, 1.045, "unsolved", transform=axes.transAxes, ha="right", size=9)
+        names = [fill(name, _LETTERS) for name in self.lines]
+        columns = 2 if all(len(name) <= _LETTERS // 2 - 4 for name in names) else 1
+        if names:
+            self.figure.legend(
+                self.lines.values(),
+                names,
+                loc="outside lower center",
+                ncols=columns,
+                frameon=False,
+                handlelength=2.6,
+                labelspacing=0.35,
+                columnspacing=1.2,
+            )
+        legend_lines = ceil(sum(1 + name.count("\n") for name in names) / columns)
+        extra = _LINE * (legend_lines + self.rows_of_misses / 2)
+        self.figure.set_size_inches(_WIDTH, _HEIGHT + extra)
+
+    def _look(self, name: str) -> dict[str, Any]:
+        if name == VIRTUAL_BEST:
+            return {"color": "black", "linestyle": "--"}
+        n = self.contestants.index(name)
+        return {
+            "color": _COLOURS[n % len(_COLOURS)],
+            "marker": _MARKERS[n % len(_MARKERS)],
+            "linestyle": _DASHES[n % len(_DASHES)],
+            "markersize": 5,
+        }
 
 
-def _short(name: str) -> str:
-    return name if len(name) <= 32 else f"{name[:31]}…"
+@contextmanager
+def _plot(records: Sequence[Record], title: str, across: str, up: str) -> Iterator[_Plot]:
+    with style.context(SETTINGS):  # type: ignore[arg-type]
+        plot = _Plot(records)
+        plot.axes.set(
+            title=title if len(title) <= 32 else f"{title[:31]}…", xlabel=across, ylabel=up
+        )
+        plot.axes.xaxis.set_major_locator(MaxNLocator(_MOST_TICKS, integer=True, min_n_ticks=1))
+        yield plot
+        plot.finish()

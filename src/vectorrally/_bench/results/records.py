@@ -1,8 +1,8 @@
 """The record of one run: a line of `runs.jsonl`, and a row of a data frame."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeVar
 
 from vectorrally._failures import Cause, Failure
 from vectorrally._results.result import Result
@@ -10,12 +10,17 @@ from vectorrally._results.result import Result
 FORMAT = 1
 ANSWERS = ("optimal", "unreachable", "sat", "unsat")
 FAILURES = ("timeout", "memout", "crash", "unknown", "unsupported")
-STATISTICS = ("encode_seconds", "solve_seconds", "variables", "clauses", "cuts", "rounds", "states")
+STATISTICS = (
+    *("encode_seconds", "solve_seconds", "variables", "clauses"),
+    *("cuts", "rounds", "states", "repairs"),
+)
 _STATUSES = {Cause.TIMEOUT: "timeout", Cause.MEMORY: "memout", Cause.CRASH: "crash"}
 
 Known = int | str | None  # the optimum, "unreachable", or None where nobody has said
 ProblemKey = tuple[str, int | None]  # a course's hash, and the k of a fixed instance
 Key = TypeVar("Key")
+Clock = Literal["wall", "cpu", "solver"]
+CLOCKS: dict[Clock, str] = {"wall": "wall time", "cpu": "CPU time", "solver": "solver time"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,13 +63,20 @@ class Record:
     versions: Mapping[str, str | None] = field(default_factory=dict)
     history: Sequence[Mapping[str, Any]] = field(default=(), repr=False)
     path: Sequence[Sequence[int]] | None = field(default=None, repr=False)
+    aided: bool | None = None  # by lemmas from the projections; None where there is no solver
+    repairs: int | None = None  # rounds of cuts that corrected a user's encoding
 
     @classmethod
     def of(cls, result: Result, contestant: str, timeout: float, **more: Any) -> "Record":
         """The record of a call to `solve` in this process."""
+        fields = result_fields(result)
+        if more.get("aided") is False and result.status == "unreachable":
+            # No bound refutes every length, so the proof is that of a check beside the solver.
+            reason = f"it was {result.bound_by} that proved the finish unreachable"
+            fields |= {"status": "unknown", "reason": reason}
         return cls(
             **{
-                **result_fields(result),
+                **fields,
                 "course": result.course["name"],
                 "course_hash": result.course["hash"],
                 "contestant": contestant,
@@ -87,6 +99,14 @@ class Record:
         """What a campaign runs exactly once."""
         return self.course, self.k, self.contestant, self.seed
 
+    def seconds(self, by: Clock = "wall") -> float:
+        """Where a run has no such time, the nearest that it has."""
+        if by == "solver" and self.solve_seconds is not None:
+            return self.solve_seconds
+        if by == "solver" and self.history:
+            return float(sum(asked["seconds"] for asked in self.history))
+        return self.cpu_seconds if by == "cpu" and self.cpu_seconds else self.wall_seconds
+
     @property
     def answer(self) -> str:
         return f"{self.moves} moves" if self.status == "optimal" else self.status
@@ -97,6 +117,16 @@ class Record:
 
 def title(course: str, k: int | None) -> str:
     return course if k is None else f"{course} (k = {k})"
+
+
+def labelled(records: Iterable[Record]) -> list[Record]:
+    """For showing: an aided contestant is called so, whatever name it is stored under."""
+    return [
+        replace(run, contestant=f"{run.contestant} aided")
+        if run.aided and "aided" not in run.contestant.split()
+        else run
+        for run in records
+    ]
 
 
 def result_fields(result: Result) -> dict[str, Any]:

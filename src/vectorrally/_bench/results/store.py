@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from math import isfinite
 from pathlib import Path
 from types import UnionType
@@ -37,6 +37,22 @@ class Results:
     campaign: Mapping[str, Any]
     records: list[Record]
 
+    @property
+    def left_out(self) -> list[str]:
+        """Each course that has no run, and each file that was no course."""
+        ran = {record.course for record in self.records}
+        no_formula = "no optimum or no formula was found, or " if self.is_fixed else ""
+        unrun = (name for name in self.campaign["courses"] if name not in ran)
+        files = self.campaign.get("left_out")
+        return [
+            *(f"{name}: {no_formula}no run has finished" for name in unrun),
+            *map(str, files if isinstance(files, list) else ()),
+        ]
+
+    @property
+    def is_fixed(self) -> bool:
+        return bool(self.campaign["settings"].get("fixed"))
+
 
 def is_output(folder: Path) -> bool:
     return (folder / CAMPAIGN).exists() or (folder / MANIFEST).exists()
@@ -49,7 +65,17 @@ def read_results(folder: Path) -> Results:
     for key, kind in {"suite": str, "commands": list, **dict.fromkeys(_SECTIONS, dict)}.items():
         if not isinstance(campaign.get(key), kind):
             raise InputError(f"{folder / CAMPAIGN}: {key}: cannot be {brief(campaign.get(key))}")
-    return Results(campaign, _read_runs(folder / RUNS)[0])
+    records = _read_runs(folder / RUNS)[0]
+    return Results(campaign, [_with_aid(run, campaign["contestants"]) for run in records])
+
+
+def _with_aid(run: Record, contestants: Mapping[str, Any]) -> Record:
+    """Version 0.1.0 did not say of a run that it was aided, but its campaign tells."""
+    settings = contestants.get(run.contestant)
+    if run.aided is not None or not run.encoding or not isinstance(settings, dict):
+        return run
+    takes_lemmas = run.k is None and run.encoding in ("cuts", "order")
+    return replace(run, aided=takes_lemmas and settings.get("lemmas") is True)
 
 
 @contextmanager

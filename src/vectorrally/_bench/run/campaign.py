@@ -1,8 +1,8 @@
 """Running a suite: every course, contestant and seed that the folder does not yet hold."""
 
 import zlib
-from collections.abc import Callable
-from dataclasses import asdict, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from vectorrally._bench.results.records import Record
 from vectorrally._bench.results.store import recording
 from vectorrally._bench.run.evidence import save_evidence
 from vectorrally._bench.run.instances import export_instances, fixed_runs
+from vectorrally._bench.run.optima import find_optima, generous_limits
 from vectorrally._bench.run.pool import Pool
 from vectorrally._bench.run.runs import RunLimits, Trial
 from vectorrally._bench.suite.contestants import Warn
@@ -18,6 +19,7 @@ from vectorrally._bench.suite.reading import Suite
 from vectorrally._version import __version__
 
 CampaignWatch = Callable[[int, int, Record | None], None]  # runs done, runs in all, the latest
+Planned = tuple[Trial, Path | None]
 
 
 def run_campaign(
@@ -35,6 +37,7 @@ def run_campaign(
         planned = _plan(suite, out, pool, jobs, warn)
         stored = {record.key for record in records}
         due = [pair for key, pair in planned.items() if key not in stored]
+        due = list(_checkable(suite, due, records, pool, warn))
         done = len(planned) - len(due)
         watch(done, len(planned), None)
         # A portfolio wants every core, so it has the machine to itself.
@@ -49,19 +52,35 @@ def run_campaign(
 
 def _plan(
     suite: Suite, out: Path, pool: Pool, jobs: int | None, warn: Warn
-) -> dict[object, tuple[Trial, Path | None]]:
+) -> dict[object, Planned]:
     """Every run of the suite by its key, with the file of its formula if it is a fixed one."""
     if suite.fixed:
         folder = out / "instances"
         runs = fixed_runs(suite, export_instances(suite, folder, pool, warn), jobs)
         return {run.key: (run, folder / file if file else None) for run, file in runs}
     limits = RunLimits(suite.timeout, suite.memory_limit)
-    planned: dict[object, tuple[Trial, Path | None]] = {}
+    planned: dict[object, Planned] = {}
     for seed, entry, contestant in product(suite.seeds, suite.entries, suite.contestants):
         sharing = 1 if jobs and contestant.takes_every_core else jobs
         run = Trial(entry, contestant, seed, limits, sharing)
         planned[run.key] = run, None
     return planned
+
+
+def _checkable(
+    suite: Suite, due: Sequence[Planned], stored: Sequence[Record], pool: Pool, warn: Warn
+) -> Iterator[Planned]:
+    """A user's encoding may forbid legal moves, so its runs get the answer to be held against."""
+    optima = {record.course_hash: record.known for record in stored if record.known is not None}
+    untrusted = [run.entry for run, _ in due if run.contestant.own and run.entry.known is None]
+    sought = {entry.course.hash: entry for entry in untrusted if entry.course.hash not in optima}
+    optima |= find_optima(sought.values(), generous_limits(suite), pool)
+    for run, file in due:
+        if run.contestant.own and run.entry.known is None:
+            run = replace(run, entry=replace(run.entry, known=optima.get(run.entry.course.hash)))
+        yield run, file
+    for name in (entry.course.name for key, entry in sought.items() if key not in optima):
+        warn(f"auto did not settle {name} in time, so only other contestants can check a bound")
 
 
 def _loaded(run: Trial, file: Path | None) -> Trial:
@@ -78,9 +97,10 @@ def _description(suite: Suite, command: str) -> dict[str, Any]:
             "memory_limit": suite.memory_limit,
             "vectorrally": __version__,
         },
-        "contestants": {c.name: {**asdict(c), "version": c.version()} for c in suite.contestants},
+        "contestants": {c.name: c.to_data() for c in suite.contestants},
         "courses": {
             entry.course.name: {"course": entry.course.to_data(), "known": entry.known}
             for entry in suite.entries
         },
+        "left_out": list(suite.left_out),
     }

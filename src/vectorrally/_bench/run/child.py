@@ -10,47 +10,78 @@ import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from vectorrally._bench.results.records import failed, result_fields
 from vectorrally._engines.choice import Choice
+from vectorrally._engines.encodings.source import EncodingSource
+from vectorrally._engines.row import Task
+from vectorrally._engines.symbolic import solving
 from vectorrally._errors import InputError, InternalError
 from vectorrally._failures import GaveUpError, WrongAnswerError
 from vectorrally._game.public import Course
+from vectorrally._game.rules.referee import Referee
+from vectorrally._process.limits import Limits
+from vectorrally._process.race import Entrant, race
+from vectorrally._solve.own import EncodingLike, settle_any
+from vectorrally._solve.report import result_of
 from vectorrally._solve.solve import solve
+from vectorrally._solve.stages import Claims
 
 Reply = dict[str, Any]
 
 
 def _solve(formula: Path, course: Reply, choice: Reply, **limits: Any) -> Reply:
-    # When a limit is reached, `solve` is interrupted, and says what it has proved.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     choice["solver_options"], choice["solver_cmd"] = choice.pop("options"), choice.pop("command")
     return result_fields(solve(Course(**course), **choice, **limits))
 
 
-def _fixed(formula: Path, choice: Reply) -> Reply:
+def _alone(
+    formula: Path, course: Reply, choice: Reply, source: Reply | None, **limits: Any
+) -> Reply:
+    """The solver and its encoding, with no other engine before it, beside it or after it."""
+    began, board = monotonic(), Course(**course)
+    chosen = _settled(board, choice, source)
+    bounds = Limits(limits["timeout"], memory=limits["memory_limit"]).since(began)
+    work = solving(Task(Referee.of(board), chosen, bounds))
+    outcome = race([Entrant(chosen.label, work)], bounds, Claims() if source else None)
+    return result_fields(result_of(board, chosen, outcome, monotonic() - began, []))
+
+
+def _fixed(formula: Path, choice: Reply, dimacs: bool) -> Reply:
     from vectorrally._bench.run.formulas import decide
 
-    return decide(formula, Choice(**choice))
+    return decide(formula, Choice(**choice), dimacs=dimacs)
 
 
-def _export(formula: Path, course: Reply, **arguments: Any) -> Reply:
+def _export(formula: Path, course: Reply, encoding: str, source: Reply | None, **how: Any) -> Reply:
     from vectorrally._export import formula_text
 
-    formula.write_text(formula_text(Course(**course), **arguments), encoding="utf-8")
+    text = formula_text(Course(**course), encoding=_encoding(encoding, source), **how)
+    formula.write_text(text, encoding="utf-8")
     return {"status": "written"}
 
 
-def _tap(formula: Path, course: Reply, choice: Reply, **bounds: Any) -> Reply:
+def _tap(formula: Path, course: Reply, choice: Reply, source: Reply | None, **bounds: Any) -> Reply:
     from vectorrally._bench.run.formulas import tap
 
-    tap(formula, Course(**course), Choice(**choice), **bounds)
+    board = Course(**course)
+    tap(formula, board, _settled(board, choice, source), **bounds)
     return {"status": "written"}
+
+
+def _settled(course: Course, choice: Reply, source: Reply | None) -> Choice:
+    return settle_any(course, Choice(**choice), _encoding(choice["encoding"], source))
+
+
+def _encoding(name: str, source: Reply | None) -> EncodingLike:
+    return EncodingSource(**source).load() if source else name
 
 
 JOBS: dict[str, Callable[..., Reply]] = {
     "solve": _solve,
+    "alone": _alone,
     "fixed": _fixed,
     "export": _export,
     "tap": _tap,
@@ -59,6 +90,8 @@ JOBS: dict[str, Callable[..., Reply]] = {
 
 def _serve(file: Path) -> Reply:
     job = json.loads(file.read_bytes())
+    if job["job"] in ("solve", "alone"):  # at a limit, a race is interrupted, and tells its bounds
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return JOBS[job.pop("job")](file.with_name("formula"), **job)
     except InputError as error:

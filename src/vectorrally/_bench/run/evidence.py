@@ -9,9 +9,9 @@ from pathlib import Path
 from vectorrally._bench.results.disagreements import disagreements
 from vectorrally._bench.results.records import Record
 from vectorrally._bench.results.store import file_stem, write_file
-from vectorrally._bench.run.formulas import suffix
 from vectorrally._bench.run.pool import Pool
 from vectorrally._bench.run.runs import Job, RunLimits, Trial
+from vectorrally._bench.suite.contestant import Contestant
 from vectorrally._engines.choice import read_label
 from vectorrally._game.formats.document import to_json
 
@@ -39,16 +39,16 @@ def save_evidence(
         write_file(folder / "course.json", to_json(run.entry.course))
         if instance:
             write_file(folder / f"formula{instance.suffix}", instance.read_text(encoding="utf-8"))
-        elif job := _tap(run, record, denied):
-            taps[id(job)] = job, record, folder
+        elif (culprit := _culprit(run.contestant, record)).encoding:
+            job = _tap(replace(run, contestant=culprit), record, denied)
+            taps[id(job)] = job, record, folder / f"formula.{culprit.suffix}"
             continue
         _close(folder, record)
     for job, finished in pool.each([job for job, _, _ in taps.values()]):
-        _, record, folder = taps[id(job)]
+        _, record, file = taps[id(job)]
         if finished.formula:
-            name = f"formula.{suffix(job.request['choice']['encoding'])}"
-            write_file(folder / name, zlib.decompress(finished.formula).decode())
-        _close(folder, record)
+            write_file(file, zlib.decompress(finished.formula).decode())
+        _close(file.parent, record)
 
 
 def _failures(records: Sequence[Record]) -> Iterator[tuple[Record, int | None]]:
@@ -59,19 +59,21 @@ def _failures(records: Sequence[Record]) -> Iterator[tuple[Record, int | None]]:
             yield record, wrong.get(record.key)
 
 
-def _tap(run: Trial, record: Record, denied: int | None) -> Job | None:
-    """Under lazy cuts the formula depends on the solver's own models, so the run is repeated."""
-    choice = run.contestant.choice(run.seed)
-    denied = denied if record.refuted is None else record.refuted
+def _culprit(contestant: Contestant, record: Record) -> Contestant:
+    """For `auto`, the solver and encoding that proved its bound, if it was such an engine."""
     engine = read_label(record.bound_by or "")
-    if not choice.encoding and "encoding" in engine:  # one of the engines of auto
-        choice = replace(choice, solver=engine["solver"], encoding=engine["encoding"])
-    if not choice.encoding:
-        return None
+    if contestant.encoding or "encoding" not in engine:
+        return contestant
+    return replace(contestant, solver=engine["solver"], encoding=engine["encoding"])
+
+
+def _tap(run: Trial, record: Record, denied: int | None) -> Job:
+    """Under lazy cuts the formula depends on the solver's own models, so the run is repeated."""
+    denied = denied if record.refuted is None else record.refuted
     request = {
         "job": "tap",
         "course": run.entry.course.to_data(),
-        "choice": asdict(choice),
+        **run.contestant.request(run.seed),
         "first": (record.lower_bound or 0) if denied is None else denied,
         "last": denied,
     }

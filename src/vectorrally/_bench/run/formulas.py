@@ -1,7 +1,7 @@
 """Formula files and solvers: giving a solver a fixed one, and writing down what it is asked."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from vectorrally._core.checker import Effort
 from vectorrally._core.dimacs import dimacs_text
 from vectorrally._core.driver import STRATEGIES, KnownBounds, drive
 from vectorrally._engines.choice import Choice
-from vectorrally._engines.encodings.table import ENCODINGS
+from vectorrally._engines.encodings.table import EncodingRow
 from vectorrally._engines.symbolic import checker_maker
 from vectorrally._failures import Cause, GaveUpError
 from vectorrally._game.rules.course import Course
@@ -20,20 +20,12 @@ from vectorrally._version import __version__
 _WITHHELD = (";", "(set-info", "(check-sat)", "(exit)")
 
 
-def is_dimacs(encoding: str | None) -> bool:
-    return ENCODINGS[encoding or "cuts"].logic == DIMACS
-
-
-def suffix(encoding: str | None) -> str:
-    return "cnf" if is_dimacs(encoding) else "smt2"
-
-
-def decide(file: Path, choice: Choice) -> dict[str, Any]:
+def decide(file: Path, choice: Choice, *, dimacs: bool) -> dict[str, Any]:
     """The verdict on an exported formula. As in the competitions, its `:status` is withheld."""
     solver = choice.backend.prepare(Settings(choice.seed, choice.options))()
     effort, clauses = Effort(), []
     with effort.timing("encode_seconds"), file.open(encoding="utf-8") as lines:
-        if is_dimacs(choice.encoding):
+        if dimacs:
             clauses = [[*map(int, line.split()[:-1])] for line in lines if line[0] not in "cp"]
             effort.variables = max((abs(n) for clause in clauses for n in clause), default=0)
             effort.clauses = len(clauses)
@@ -76,7 +68,7 @@ def tap(file: Path, course: Course, choice: Choice, first: int, last: int | None
 
         def check(self, assumptions: Sequence[Any]) -> Any:
             if asked >= first:
-                if is_dimacs(choice.encoding):
+                if choice.row.logic == DIMACS:
                     text = dimacs_text(self.clauses(assumptions))
                 else:
                     text = self.script(assumptions)
@@ -85,6 +77,10 @@ def tap(file: Path, course: Course, choice: Choice, first: int, last: int | None
             return self.solver.check(assumptions)
 
     class TappedChoice(Choice):
+        @property
+        def row(self) -> EncodingRow:
+            return choice.row
+
         @property
         def backend(self) -> Backend:
             def prepare(settings: Settings) -> Any:
@@ -98,5 +94,7 @@ def tap(file: Path, course: Course, choice: Choice, first: int, last: int | None
         asked = STRATEGIES[choice.strategy](lower, upper, refutations)
         return asked
 
-    checker = checker_maker(course, TappedChoice(**vars(choice)))(lambda report: None)
+    checker = checker_maker(
+        course, TappedChoice(**{f.name: getattr(choice, f.name) for f in fields(Choice)})
+    )(lambda report: None)
     list(drive(checker, KnownBounds(), strategy, last))

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from vectorrally._bench import peer
 from vectorrally._bench.results.records import Record
 from vectorrally._bench.run.machine import describe, hardware
-from vectorrally._bench.suite.contestants import Contestant
+from vectorrally._bench.suite.contestant import Contestant
 from vectorrally._bench.suite.entries import Entry
 from vectorrally._errors import InputError
 from vectorrally._game.rules.referee import Referee
@@ -80,6 +80,8 @@ class Trial:
         versions = {"vectorrally": __version__, **reply.get("versions", {})}
         if version := contestant.version():
             versions[contestant.solver] = version
+        if contestant.own:
+            versions[contestant.own.name] = f"(sha256 {contestant.own.digest})"
         usage = ("wall_seconds", "cpu_seconds", "peak_mb")
         return Record(
             **{
@@ -91,6 +93,7 @@ class Trial:
                 "course": entry.course.name,
                 "course_hash": entry.course.hash,
                 "contestant": contestant.name,
+                "aided": contestant.aided if self.k is None else False,
                 "k": self.k,
                 "seed": self.seed,
                 "jobs": self.jobs,
@@ -102,16 +105,21 @@ class Trial:
         )
 
     def _perform(self, cancelled: Event | None) -> Finished:
-        request: dict[str, Any] = {"choice": asdict(self.contestant.choice(self.seed))}
+        contestant, request = self.contestant, self.contestant.request(self.seed)
         if self.k is not None:
             if not self.formula:
                 return Finished({"status": "unsupported", "reason": "it has no formula"}, None)
-            return Job({"job": "fixed", **request}, self.limits, self.formula)(cancelled)
-        if self.contestant.solver in peer.PEERS and not self.contestant.command:
+            fixed = {"job": "fixed", "choice": request["choice"], "dimacs": contestant.is_dimacs}
+            return Job(fixed, self.limits, self.formula)(cancelled)
+        if contestant.solver in peer.PEERS and not contestant.command:
             return self._ask_peer(cancelled)
-        request |= {"timeout": self.limits.timeout, "jobs": self.contestant.jobs}
-        request["course"] = self.entry.course.to_data()
-        return Job({"job": "solve", **request}, self.limits)(cancelled)
+        request |= {"course": self.entry.course.to_data(), **asdict(self.limits)}
+        if contestant.alone or contestant.own:
+            request |= {"job": "alone"}
+        else:
+            request = {"job": "solve", "jobs": contestant.jobs, **request}
+            del request["source"]
+        return Job(request, self.limits)(cancelled)
 
     def _ask_peer(self, cancelled: Event | None) -> Finished:
         with TemporaryDirectory(prefix="vectorrally-") as folder:

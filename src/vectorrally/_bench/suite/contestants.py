@@ -1,106 +1,192 @@
 """Who competes: the product of solvers, encodings and strategies that a suite or a user names."""
 
-import hashlib
-import shlex
-import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
-from vectorrally._backends.backend import Settings, option_texts
+from vectorrally._backends.backend import Backend, Settings, option_texts
+from vectorrally._backends.command import Command
+from vectorrally._backends.program_version import stated_version
 from vectorrally._backends.table import BACKENDS
 from vectorrally._bench import peer
+from vectorrally._bench.suite.contestant import Contestant
+from vectorrally._bench.suite.own import OwnEncoding
 from vectorrally._bench.suite.values import flag, listed, text
 from vectorrally._core.driver import STRATEGIES
-from vectorrally._engines.choice import AUTO, Choice, read_label
+from vectorrally._engines.choice import AUTO, read_label
+from vectorrally._engines.encodings.source import is_reference
 from vectorrally._engines.encodings.table import ENCODINGS, encodings_of, exported_to
 from vectorrally._engines.table import named_engines
 from vectorrally._errors import InputError, brief
 from vectorrally._export import KINDS
 from vectorrally._fields import at, choice, table, whole
-from vectorrally._solve.plan import settle
+from vectorrally._game.public import Course
+from vectorrally._solve.plan import default_solver, settle, unknown_encoding, unknown_solver
 
-KEYS = ("name", "solver", "command", "encoding", "strategy", "fresh", "lemmas", "options", "jobs")
+KEYS = (
+    *("name", "solver", "command", "version", "encoding"),
+    *("strategy", "fresh", "lemmas", "options", "jobs"),
+)
 Warn = Callable[[str], None]
+Wanted = str | OwnEncoding  # a built-in encoding's name, or a user's class
 
 
-@dataclass(frozen=True)
-class Contestant:
-    name: str
-    solver: str
-    encoding: str | None = None
-    strategy: str = "deepen"
-    fresh: bool = False
-    lemmas: bool = True
-    options: Mapping[str, str] = field(default_factory=dict)
-    command: str | None = None
-    jobs: int | None = None  # engines at once, for auto
+@dataclass
+class LineUp:
+    """Reads the entries of `contestants`. `variation` overrides the keys of each."""
 
-    @property
-    def takes_every_core(self) -> bool:
-        return self.solver == AUTO and self.jobs != 1
+    variation: Mapping[str, Any]
+    courses: Sequence[Course]
+    home: Path  # where an entry's relative paths begin
+    fixed: bool
+    remote: bool  # then what is installed here does not matter
+    usually_aided: bool  # as in suites of format 1
+    warn: Warn
+    _loaded: dict[tuple[Path, str], OwnEncoding] = field(default_factory=dict)
 
-    def choice(self, seed: int = 0) -> Choice:
-        settings = {key: value for key, value in vars(self).items() if key not in ("name", "jobs")}
-        return Choice(**settings, seed=seed)
+    def read(self, value: Any) -> list[Contestant]:
+        """Those of one entry that can run."""
+        entry = _as_table(value, self.variation)
+        wanted = [self._encoding(name) for name in listed(entry.get("encoding", []))]
+        strategies = [choice(s, STRATEGIES, "strategy") for s in listed(entry.get("strategy", []))]
+        fresh, lemmas = _optional(entry, "fresh", flag), _optional(entry, "lemmas", flag)
+        jobs = _optional(entry, "jobs", lambda value: whole(value, 1, 4096))
+        shared: dict[str, Any] = {
+            "fresh": bool(fresh) and not self.fixed,
+            "lemmas": self.usually_aided if lemmas is None or self.fixed else lemmas,
+            "options": entry["options"],
+            "given_version": _optional(entry, "version", text),
+        }
+        found = []
+        for base, encodings in _solvers(entry, wanted):
+            if cause := self._obstacle(base):
+                self.warn(f"{base.solver} is left out: {cause}")
+            elif base.solver in _without_formula() and not base.command:
+                if base.solver in peer.PEERS and not self.remote:
+                    peer.build()  # now, and not beside a run that is being timed
+                found.append(replace(base, jobs=jobs if base.solver == AUTO else None))
+            else:
+                base = replace(base, **shared)
+                usable = self._usable(base, encodings)
+                pairs = product(usable, strategies if strategies and not self.fixed else ["deepen"])
+                found += [self._finished(base, *pair) for pair in pairs]
+                self._ask_for_version(base)
+        name = _optional(entry, "name", text)
+        if name and len(found) == 1:
+            return [replace(found[0], name=name)]
+        return [replace(one, name=f"{name or ''} {self._label(one)}".lstrip()) for one in found]
 
-    def version(self) -> str | None:
-        """That of its solver here. A program's is a digest of the files on its command line."""
-        if self.command:
-            program, *arguments = shlex.split(self.command.partition("=")[2])
-            found = shutil.which(Path(program).expanduser())
-            files = [Path(name) for name in (found, *arguments) if name and Path(name).is_file()]
-            content = b"".join(file.read_bytes() for file in files)
-            return hashlib.sha256(content).hexdigest()[:12] if found else None
-        if self.solver in peer.PEERS:
-            return peer.version()
-        return BACKENDS[self.solver].version() if self.solver in BACKENDS else None
+    def _encoding(self, value: Any) -> Wanted:
+        with at("encoding"):
+            name = text(value)
+        if not is_reference(name):
+            if name.lower() not in ENCODINGS:
+                raise unknown_encoding(name)
+            return name.lower()
+        folder = Path() if "encoding" in self.variation else self.home
+        if (folder, name) not in self._loaded:
+            own = self._loaded[folder, name] = OwnEncoding.load(name, folder, self.courses)
+            for caution in own.cautions:
+                self.warn(caution)
+        return self._loaded[folder, name]
+
+    def _obstacle(self, base: Contestant) -> str | None:
+        if base.command:
+            return None
+        if self.fixed and base.solver in _without_formula():
+            return "it takes no fixed formula"
+        if not self.remote and base.solver in peer.PEERS and not peer.compiler():
+            return "it needs a C++ compiler"
+        if not self.remote and base.solver in BACKENDS and base.version() is None:
+            return f"it is not installed; get it with: {BACKENDS[base.solver].install}"
+        return None
+
+    def _usable(self, base: Contestant, wanted: Sequence[Wanted]) -> list[Wanted]:
+        """Those of `wanted` that the solver takes, or else its default. Checks its options too."""
+        if self.remote and base.command and wanted:
+            return list(wanted)
+        is_elsewhere = self.remote and not base.command
+        backend = BACKENDS[base.solver] if is_elsewhere else settle(base.choice()).backend
+        if not self.remote:
+            backend.prepare(Settings(options=base.options))
+        usable = [one for one in wanted if _logic(one) in backend.logics]
+        if wanted and not usable:
+            names = (one if isinstance(one, str) else one.name for one in wanted)
+            self.warn(f"{base.solver} is left out: it cannot take {' or '.join(names)}")
+            return []
+        if self.fixed:
+            return list(self._written_whole(backend, usable))
+        return usable or [encodings_of(backend)[0]]
+
+    def _written_whole(self, backend: Backend, wanted: Sequence[Wanted]) -> Iterator[Wanted]:
+        supported = encodings_of(backend)
+        whole_ones = [name for name in chain(*map(exported_to, KINDS)) if name in supported]
+        for one in wanted or whole_ones[:1]:
+            if isinstance(one, OwnEncoding) and not one.complete:
+                self.warn(f"{one.name} is left out: a lazy encoding has no fixed formula")
+            elif isinstance(one, OwnEncoding) or one in whole_ones:
+                yield one
+            else:
+                stand_in = whole_ones[0]
+                self.warn(
+                    f"{one} has no fixed formula, so {backend.name} gets {stand_in} in its place"
+                )
+                yield stand_in
+
+    def _finished(self, base: Contestant, encoding: Wanted, strategy: str) -> Contestant:
+        if isinstance(encoding, OwnEncoding):
+            one = replace(base, encoding=encoding.name, own=encoding, strategy=strategy)
+        else:
+            one = replace(base, encoding=encoding, strategy=strategy)
+        return one if self.usually_aided or one.aided else replace(one, lemmas=False, alone=True)
+
+    def _ask_for_version(self, base: Contestant) -> None:
+        is_asked = base.command and not self.remote and not base.given_version
+        if is_asked and not stated_version(Command.read(base.command or "")):
+            self.warn(f"{base.solver} tells no --version; in a suite file, give it a `version`")
+
+    def _label(self, contestant: Contestant) -> str:
+        words = [contestant.choice().label]
+        words += [contestant.strategy] if contestant.strategy != "deepen" else []
+        words += ["fresh"] if contestant.fresh else []
+        if self.usually_aided:
+            words += [] if contestant.lemmas else ["no-lemmas"]
+        else:
+            words += ["aided"] if contestant.aided else []
+        words += [f"jobs={contestant.jobs}"] if contestant.jobs else []
+        return " ".join([*words, *(f"{key}={value}" for key, value in contestant.options.items())])
 
 
-def line_up(
-    value: Any, variation: Mapping[str, Any], fixed: bool, remote: bool, warn: Warn
-) -> list[Contestant]:
-    """Those of one entry that can run. With `remote`, what is installed here does not matter."""
-    entry = _as_table(value, variation)
-
-    def choices(key: str, known: Sequence[str]) -> list[str]:
-        return [choice(value, known, key) for value in listed(entry.get(key, []))]
-
+def _solvers(
+    entry: Mapping[str, Any], wanted: Sequence[Wanted]
+) -> list[tuple[Contestant, Sequence[Wanted]]]:
+    """Each with the encodings that it is offered. A user's class alone gets its usual solver."""
+    known, bases = [*_without_formula(), *BACKENDS], []
+    for value in listed(entry.get("solver", [])):
+        with at("solver"):
+            name = text(value)
+        if name.lower() not in known:
+            raise unknown_solver(name, known)
+        bases.append(Contestant("", name.lower()))
     with at("command"):
         commands = [text(command) for command in listed(entry.get("command", []))]
-    solvers = [Contestant("", name) for name in choices("solver", [*_without_formula(), *BACKENDS])]
-    solvers += [Contestant("", line.partition("=")[0].strip(), command=line) for line in commands]
-    if not solvers:
+    bases += [Contestant("", Command.read(line).name, command=line) for line in commands]
+    if bases:
+        return [(base, wanted) for base in bases]
+    if not any(isinstance(one, OwnEncoding) for one in wanted):
         raise InputError("expected a solver or a command")
-    encodings, strategies = choices("encoding", [*ENCODINGS]), choices("strategy", [*STRATEGIES])
-    with at("fresh"):
-        fresh = flag(entry.get("fresh", False))
-    with at("lemmas"):
-        lemmas = flag(entry.get("lemmas", True))
-    with at("jobs"):
-        jobs = whole(entry["jobs"], 1, 4096) if "jobs" in entry else None
+    return [(Contestant("", default_solver(_logic(one))), [one]) for one in wanted]
 
-    found = []
-    for base in solvers:
-        if cause := _obstacle(base, fixed, remote):
-            warn(f"{base.solver} is left out: {cause}")
-        elif base.solver in _without_formula() and not base.command:
-            if base.solver in peer.PEERS and not remote:
-                peer.build()  # now, and not beside a run that is being timed
-            found.append(replace(base, jobs=jobs if base.solver == AUTO else None))
-        else:
-            base = replace(base, fresh=fresh and not fixed, lemmas=lemmas or fixed)
-            base = replace(base, options=entry["options"])
-            usable = _encodings(base, encodings, fixed, remote, warn)
-            pairs = product(usable, strategies if strategies and not fixed else ["deepen"])
-            found += [replace(base, encoding=e, strategy=s) for e, s in pairs]
-    with at("name"):
-        name = text(entry["name"]) if "name" in entry else None
-    if name and len(found) == 1:
-        return [replace(found[0], name=name)]
-    return [replace(one, name=f"{name} {_label(one)}" if name else _label(one)) for one in found]
+
+def _logic(encoding: Wanted) -> str:
+    return ENCODINGS[encoding].logic if isinstance(encoding, str) else encoding.logic
+
+
+def _optional(entry: Mapping[str, Any], key: str, read: Callable[[Any], Any]) -> Any:
+    with at(key):
+        return read(entry[key]) if key in entry else None
 
 
 def _without_formula() -> tuple[str, ...]:
@@ -117,43 +203,6 @@ def _as_table(entry: Any, variation: Mapping[str, Any]) -> dict[str, Any]:
         return {**given, **variation, "options": option_texts(dict(chain(*parts)))}
 
 
-def _obstacle(base: Contestant, fixed: bool, remote: bool) -> str | None:
-    if base.command:
-        return None
-    if fixed and base.solver in _without_formula():
-        return "it takes no fixed formula"
-    if not remote and base.solver in peer.PEERS and not peer.compiler():
-        return "it needs a C++ compiler"
-    if not remote and base.solver in BACKENDS and base.version() is None:
-        return f"it is not installed; get it with: {BACKENDS[base.solver].install}"
-    return None
-
-
-def _encodings(
-    base: Contestant, wanted: list[str], fixed: bool, remote: bool, warn: Warn
-) -> list[str]:
-    """Those of `wanted` that the solver takes, or else its default. Checks its options too."""
-    if remote and base.command and wanted:
-        return wanted
-    backend = (
-        BACKENDS[base.solver] if remote and not base.command else settle(base.choice()).backend
-    )
-    if not remote:
-        backend.prepare(Settings(options=base.options))
-    supported = encodings_of(backend)
-    usable = [name for name in wanted if name in supported]
-    if wanted and not usable:
-        warn(f"{base.solver} is left out: it cannot take {' or '.join(wanted)}")
-        return []
-    if not fixed:
-        return usable or supported[:1]
-    complete = [name for name in chain(*map(exported_to, KINDS)) if name in supported]
-    for name in usable:
-        if name not in complete:
-            warn(f"{name} has no fixed formula, so {base.solver} gets {complete[0]} in its place")
-    return [name if name in complete else complete[0] for name in usable] or complete[:1]
-
-
 def _flattened(options: Any, prefix: str = "") -> Iterator[tuple[str, object]]:
     """TOML reads the key `smt.relevancy` as a table within a table."""
     if not isinstance(options, Mapping):
@@ -163,12 +212,3 @@ def _flattened(options: Any, prefix: str = "") -> Iterator[tuple[str, object]]:
             yield from _flattened(value, f"{prefix}{key}.")
         else:
             yield text(f"{prefix}{key}"), text(value) if isinstance(value, str) else value
-
-
-def _label(contestant: Contestant) -> str:
-    words = [contestant.choice().label]
-    words += [contestant.strategy] if contestant.strategy != "deepen" else []
-    words += ["fresh"] if contestant.fresh else []
-    words += [] if contestant.lemmas else ["no-lemmas"]
-    words += [f"jobs={contestant.jobs}"] if contestant.jobs else []
-    return " ".join([*words, *(f"{key}={value}" for key, value in contestant.options.items())])

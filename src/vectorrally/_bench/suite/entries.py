@@ -29,7 +29,9 @@ class Entry:
     size: int | None = None
 
 
-def read_entries(value: Any, home: Path, overrides: Mapping[str, Any], warn: Warn) -> list[Entry]:
+def read_entries(
+    value: Any, home: Path, overrides: Mapping[str, Any], leave_out: Warn
+) -> list[Entry]:
     """One item of `courses`. Paths start from `home`; `overrides` are keywords for `load`."""
     given = {"course": value} if isinstance(value, str) else value
     in_family = isinstance(given, Mapping) and "family" in map(str.lower, given)
@@ -46,7 +48,7 @@ def read_entries(value: Any, home: Path, overrides: Mapping[str, Any], warn: War
     if path.is_dir():
         if given.keys() & {"name", "moves"}:
             raise InputError("a folder takes no name and no moves")
-        return list(map(_entry, _folder(path, changes, warn)))
+        return list(map(_entry, _folder(path, changes, leave_out)))
     place = place if not path.exists() and builtin.find(place) else str(path)
     entry = _entry(load(place, **changes, **{k: given[k] for k in given.keys() & {"name"}}))
     if "moves" not in given:
@@ -95,13 +97,13 @@ def _family(given: Mapping[str, Any], changes: Mapping[str, Any]) -> Iterator[En
         yield _entry(course.replace(**changes) if changes else course, family, int(size))
 
 
-def _folder(folder: Path, changes: Mapping[str, Any], warn: Warn) -> list[Course]:
+def _folder(folder: Path, changes: Mapping[str, Any], leave_out: Warn) -> list[Course]:
     courses = []
     for file in _files(folder):
         try:
             courses.append(load(file, **changes))
         except InputError as error:
-            warn(f"left out: {error}")
+            leave_out(str(error))
     if not courses:
         raise InputError(f"{folder}: holds no course")
     return courses

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from vectorrally._bench.results.ranking import VIRTUAL_BEST
-from vectorrally._bench.suite.contestants import Contestant, Warn, line_up
+from vectorrally._bench.suite.contestant import Contestant
+from vectorrally._bench.suite.contestants import LineUp, Warn
 from vectorrally._bench.suite.entries import Entry, read_entries, with_distinct_names
 from vectorrally._bench.suite.values import flag, listed, seconds, text
 from vectorrally._errors import InputError, brief
@@ -17,7 +18,7 @@ from vectorrally._game.formats import builtin
 from vectorrally._game.rules.course import KEYS
 from vectorrally._shipped import shipped
 
-FORMAT = 1
+FORMAT = 2  # in format 1, which a file with no `format` has, solvers are aided by default
 _DEFAULTS: dict[str, Any] = {
     "format": FORMAT,
     "name": "courses",
@@ -49,6 +50,7 @@ class Suite:
     seeds: Sequence[int]
     contestants: Sequence[Contestant]
     entries: Sequence[Entry]
+    left_out: Sequence[str] = ()  # each file of a folder that is no course, and why
 
 
 def suite_files() -> dict[str, Path]:
@@ -79,24 +81,44 @@ def read_suite(
     if file:
         with at(places[0]):
             document = table(parse_document(read_text(file)), _DEFAULTS)
-            values = _checked({**_DEFAULTS, "name": file.stem, **document})
+            values = _checked({**_DEFAULTS, "format": 1, "name": file.stem, **document})
     values |= _checked(settings or {})
-    del values["format"]
+    home, left_out = file.parent if file else Path(), list[str]()
+
+    def leave_out(cause: str) -> None:
+        left_out.append(cause)
+        warn(f"left out: {cause}")
+
     entries = []
     for index, value in enumerate(values.pop("courses")):
         with within(f"courses[{index}]"):
-            entries += read_entries(value, file.parent if file else Path(), rules or {}, warn)
+            entries += read_entries(value, home, rules or {}, leave_out)
+    from_file, variation = "contestants" not in (settings or {}), variation or {}
+    line_up = LineUp(
+        variation,
+        [entry.course for entry in entries],
+        home if from_file else Path(),
+        fixed=values["fixed"],
+        remote=remote,
+        usually_aided=values.pop("format") == 1,
+        warn=warn,
+    )
     contestants: dict[str, Contestant] = {}
-    from_file = "contestants" not in (settings or {})
     for index, value in enumerate(values.pop("contestants")):
         with within(f"contestants[{index}]") if from_file else nullcontext():
-            for one in line_up(value, variation or {}, values["fixed"], remote, warn):
+            for one in line_up.read(value):
                 if contestants.setdefault(one.name, one) != one or one.name == VIRTUAL_BEST:
                     raise InputError(f"the name {one.name!r} is taken; give another `name`")
     if not contestants:
         raise InputError("no contestant is left to run")
+    is_aided = not values["fixed"] and any(one.aided for one in contestants.values())
+    if line_up.usually_aided and is_aided and "lemmas" not in variation:
+        warn(f"a suite of format 1 aids its solvers; write `format = {FORMAT}` to run them unaided")
     return Suite(
-        **values, contestants=[*contestants.values()], entries=with_distinct_names(entries)
+        **values,
+        contestants=[*contestants.values()],
+        entries=with_distinct_names(entries),
+        left_out=left_out,
     )
 
 
