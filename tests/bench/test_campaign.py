@@ -18,7 +18,7 @@ from support.courses import CASES
 from vectorrally import check, load
 from vectorrally._bench import peer
 from vectorrally._bench.run.runs import RunLimits, Trial
-from vectorrally._bench.suite.contestants import Contestant
+from vectorrally._bench.suite.contestant import Contestant
 from vectorrally._bench.suite.entries import Entry
 
 ALWAYS_UNSAT = "echo s UNSATISFIABLE; exit 20"
@@ -39,17 +39,18 @@ def bench_program(folder, script, *options, encoding="order"):
 
 
 def test_a_campaign_is_recorded_for_pandas(tmp_path):
-    solvers = ["--solver", "z3", "--solver", "search", "--jobs", 2]
+    solvers = ["--solver", "z3", "--solver", "search", "--lemmas", "--jobs", 2]
     done = run("bench", "paper", "sealed", *solvers, "--out", tmp_path)
     assert done.returncode == 0, done.stderr
     assert "virtual best" in done.stdout
     frame = pd.read_json(tmp_path / "runs.jsonl", lines=True).set_index(["course", "contestant"])
     assert list(frame.loc["sealed"].status) == ["unreachable"] * 2
-    row = frame.loc["paper", "z3/cuts"]
+    row = frame.loc["paper", "z3/cuts aided"]
     assert (row.status, row.moves, row.lower_bound, row.known) == ("optimal", 12, 12, 12)
     assert check(load("paper"), row.path).accepted
     measures = ["wall_seconds", "cpu_seconds", "peak_mb", "encode_seconds", "solve_seconds"]
     assert (row[[*measures, "variables", "clauses", "cuts"]] > 0).all()
+    assert row.aided
     assert row.history[-1]["k"] == 12
     assert {"vectorrally", "z3", "python"} <= set(row.versions)
     assert "cores" in row.hardware

@@ -4,7 +4,8 @@ from support.benching import record
 from vectorrally import load, solve
 from vectorrally._bench.report import plots
 from vectorrally._bench.results.disagreements import disagreements
-from vectorrally._bench.results.ranking import caveats, ranking
+from vectorrally._bench.results.caveats import caveats
+from vectorrally._bench.results.ranking import ranking, ranking_rows
 from vectorrally._bench.results.records import Record
 
 

@@ -92,7 +92,7 @@ def test_a_folder_gives_its_courses(tmp_path):
         ("timeout = 1", r"mine.toml: courses: is empty"),
         ('courses = "paper"\ntimout = 1', "did you mean 'timeout'"),
         ('courses = "paper"\ntimeout = nan', "timeout: expected seconds above 0"),
-        ('courses = "paper"\nformat = 2', "needs a newer vectorrally"),
+        ('courses = "paper"\nformat = 3', "needs a newer vectorrally"),
         ('courses = ["paper", "gone.txt"]', r"courses\[1\]: .*gone.txt: no such file"),
         ('courses = [{family = "maze"}]', r"courses\[0\]: `sizes`"),
         ('courses = "paper"\ncontestants = "z4"', r"contestants\[0\]: unknown solver 'z4'"),

@@ -15,7 +15,7 @@ def record(contestant, course="a", status="optimal", seconds=1.0, **fields):
 def program(folder, name, script):
     """The value of --solver-cmd for a shell script."""
     file = folder / name
-    file.write_text(f"#!/bin/sh\n{script}\n")
+    file.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo "{name} 1.0" && exit\n{script}\n')
     file.chmod(0o755)
     return f"{name}={file} {{file}}"
 

@@ -7,7 +7,7 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from math import ceil, nan
+from math import ceil, isnan, nan
 from statistics import median
 from textwrap import fill
 from typing import Any
@@ -72,7 +72,7 @@ def scaling(records: Sequence[Record], family: str, by: Clock = "wall") -> Figur
 
 
 def time_per_k(records: Sequence[Record], course: str) -> Figure:
-    """The time that each bound took, for each contestant's first seed. Only neighbours are joined."""
+    """The time that each bound took under each contestant's first seed. A gap stays a gap."""
     runs = [record for record in records if record.course == course and record.history]
     with _plot(records, course, "bound k", "seconds for this bound") as plot:
         for name, part in grouped(runs, lambda run: run.contestant).items():
@@ -98,28 +98,29 @@ class _Plot:
         self.axes: Axes = self.figure.add_subplot(yscale="log")
         self.contestants = sorted({record.contestant for record in records})
         self.lines: dict[str, Line2D] = {}
-        self.rows_of_misses = 0
+        self.rows_of_misses, self.is_blank = 0, True
 
     def line(self, name: str, points: Sequence[Point]) -> None:
         across, up = [x for x, _ in points], [_INSTANT if y < _INSTANT else y for _, y in points]
         # A long line has only some marks, but a point beside a gap needs one to be seen.
-        beside = [nan, *up, nan]
+        gaps = [True, *map(isnan, up), True]
         step = ceil(len(up) / _MOST_MARKS)
-        marked = [n for n in range(len(up)) if n % step == 0 or nan in (beside[n], beside[n + 2])]
-        look = self._look(name) | {"linewidth": 1.4, "markevery": marked}
-        (self.lines[name],) = self.axes.plot(across, up, **look)
+        marked = [n for n in range(len(up)) if n % step == 0 or gaps[n] or gaps[n + 2]]
+        (self.lines[name],) = self.axes.plot(across, up, markevery=marked, **self._look(name))
+        self.is_blank &= all(map(isnan, up))
 
     def misses(self, name: str, places: Sequence[int]) -> None:
         """Hollow marks, in a row of their own above the plot, so that none hides another."""
         if places:
             self.rows_of_misses += 1
             heights = [1 + 0.045 * self.rows_of_misses] * len(places)
-            look = self._look(name) | {"linestyle": "", "markerfacecolor": "none", "clip_on": False}
+            look = self._look(name)
+            look.update(linestyle="", markerfacecolor="none", clip_on=False)
             self.axes.plot(places, heights, transform=self.axes.get_xaxis_transform(), **look)
 
     def finish(self) -> None:
         axes = self.axes
-        if not any(y > 0 for line in self.lines.values() for _, y in line.get_xydata()):  # type: ignore[union-attr]
+        if self.is_blank:
             axes.set_ylim(0.1, 10)
         low, high = axes.get_ylim()
         if high < 5 * low:  # so that at least two ticks show

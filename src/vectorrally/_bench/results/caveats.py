@@ -63,8 +63,8 @@ def _overheads(scores: Scores) -> Iterator[str]:
             shares.append(f"{name} ({100 * own / whole:.2g}%)")
     if shares:
         yield (
-            f"start-up and encoding dominate, and solving is under half the time of {_some(shares)};"
-            " use harder courses, or rank by solver time (report --by solver)"
+            "start-up and encoding dominate, and solving is under half the time of "
+            f"{_some(shares)}; use harder courses, or rank by solver time (report --by solver)"
         )
 
 

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from vectorrally._bench.results.records import Record
+from vectorrally._bench.results.records import Known, Record
 from vectorrally._bench.results.store import recording
 from vectorrally._bench.run.evidence import save_evidence
 from vectorrally._bench.run.instances import export_instances, fixed_runs
@@ -71,7 +71,7 @@ def _checkable(
     suite: Suite, due: Sequence[Planned], stored: Sequence[Record], pool: Pool, warn: Warn
 ) -> Iterator[Planned]:
     """A user's encoding may forbid legal moves, so its runs get the answer to be held against."""
-    optima = {record.course_hash: record.known for record in stored if record.known is not None}
+    optima: dict[str, Known] = {r.course_hash: r.known for r in stored if r.known is not None}
     untrusted = [run.entry for run, _ in due if run.contestant.own and run.entry.known is None]
     sought = {entry.course.hash: entry for entry in untrusted if entry.course.hash not in optima}
     optima |= find_optima(sought.values(), generous_limits(suite), pool)

@@ -94,7 +94,6 @@ def tap(file: Path, course: Course, choice: Choice, first: int, last: int | None
         asked = STRATEGIES[choice.strategy](lower, upper, refutations)
         return asked
 
-    checker = checker_maker(
-        course, TappedChoice(**{f.name: getattr(choice, f.name) for f in fields(Choice)})
-    )(lambda report: None)
+    tapped = TappedChoice(**{field.name: getattr(choice, field.name) for field in fields(Choice)})
+    checker = checker_maker(course, tapped)(lambda report: None)
     list(drive(checker, KnownBounds(), strategy, last))
