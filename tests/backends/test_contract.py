@@ -14,8 +14,9 @@ from vectorrally._backends.backend import DIMACS, Settings
 from vectorrally._backends.table import BACKENDS, find_backend
 from vectorrally._failures import GaveUpError
 
-PROGRAMS = {"z3-program": "z3 {file}", "cadical-program": "cadical {file}"}
-SMT = [name for name, backend in BACKENDS.items() if DIMACS not in backend.logics] + ["z3-program"]
+PROGRAMS = {"z3-program": "z3 {file}", "z3-pipe": "z3 {pipe}", "cadical-program": "cadical {file}"}
+SMT = [name for name, backend in BACKENDS.items() if DIMACS not in backend.logics]
+SMT += ["z3-program", "z3-pipe"]
 SAT = [name for name in (*BACKENDS, *PROGRAMS) if name not in SMT]
 GOOD_OPTIONS = {
     "z3": {"smt.phase_selection": "0"},

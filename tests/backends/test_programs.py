@@ -4,15 +4,21 @@ import shlex
 import shutil
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
 
-from vectorrally import InputError, load, solve
+import vectorrally
+from support.benching import SMALL
+from vectorrally import InputError, load
 from vectorrally._backends import invocation
+from vectorrally._backends.backend import Settings
+from vectorrally._backends.table import find_backend
 from vectorrally._failures import GaveUpError
 
 PAPER = load("paper")
+solve = partial(vectorrally.solve, lemmas=False)  # so that any bound is the program's
 
 
 @pytest.fixture
@@ -23,11 +29,11 @@ def program(tmp_path, monkeypatch):
     pids.touch()
     monkeypatch.setattr("tempfile.tempdir", str(scratch))
 
-    def command(script):
+    def command(script, place="{file}"):
         path = tmp_path / "my solver"
         path.write_text(f"#!/bin/sh\nPIDS={shlex.quote(str(pids))}\necho $$ >> $PIDS\n{script}\n")
         path.chmod(0o755)
-        return f"mine={shlex.quote(str(path))} {{file}}"
+        return f"mine={shlex.quote(str(path))} {place}"
 
     yield command
     deadline = time.monotonic() + 10
@@ -44,6 +50,11 @@ def is_alive(pid):
         return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def need(real):
+    if not shutil.which(real):
+        pytest.skip(f"the program {real} is not on PATH")
 
 
 def assert_gives_up(result, reason):
@@ -105,11 +116,10 @@ def test_endless_output_is_cut_off(monkeypatch):
 
 @pytest.mark.parametrize(
     ("real", "encoding", "hint"),
-    [("cadical", None, "add --encoding order"), ("z3", "order", "such as cuts")],
+    [("cadical", None, "use --encoding order"), ("z3", "order", "use --encoding cuts")],
 )
 def test_the_wrong_kind_of_file_says_what_to_change(program, real, encoding, hint):
-    if not shutil.which(real):
-        pytest.skip(f"the program {real} is not on PATH")
+    need(real)
     result = solve(PAPER, solver_cmd=program(f'exec {real} "$1"'), encoding=encoding)
     assert_gives_up(result, hint)
 
@@ -132,8 +142,103 @@ def test_the_seed_and_options_reach_the_program(program, tmp_path):
         ({"solver_cmd": "mine=sh 'open"}, "no closing quotation"),
         ({"solver_cmd": "mine=./nonesuch {file}"}, "not a program"),
         ({"solver_cmd": "mine=sh {file}", "solver": "z3"}, "defines mine"),
+        ({"solver_cmd": "mine=sh {pipe} {file}"}, "give it alone"),
+        ({"solver_cmd": "mine=sh {pipe}", "encoding": "order"}, "cannot take the encoding order"),
     ],
 )
 def test_a_bad_command_is_bad_input(arguments, message):
     with pytest.raises(InputError, match=message):
         solve(PAPER, **arguments)
+
+
+@pytest.mark.parametrize("script", ["echo 'no licence' >&2; exit 7", "echo unknown", "kill -9 $$"])
+def test_no_other_encoding_is_advised_where_none_would_help(program, script):
+    assert "--encoding" not in solve(PAPER, solver_cmd=program(script)).reason
+
+
+def test_a_program_for_bit_vectors_is_told_so(program):
+    script = "grep -q QF_BV $1 && exec z3 $1; echo '(error \"logic\")'"
+    assert_gives_up(solve(PAPER, solver_cmd=program(script)), "use --encoding bits")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "minisat {file}",
+        "minisat -verb=0 {file} /dev/stdout",
+        "env minisat {file} {model}",
+        "picosat {file}",
+        "boolector {file}",
+        "cvc5 {file}",
+        "cvc5 {pipe}",
+        "env cvc5 --lang=smt2 {file}",
+        "env cvc5 --lang=smt2 --incremental {pipe}",
+        "z3 -in",
+    ],
+)
+def test_the_common_programs_work_with_a_seed(line):
+    need(line.removeprefix("env ").split()[0])
+    result = solve(SMALL, solver_cmd=f"real={line}", seed=3)
+    assert (result.status, result.moves) == ("optimal", 7), result.reason
+
+
+def test_minisat_under_another_name_says_what_it_needs(program):
+    command = program("echo '| statistics |'; echo UNSATISFIABLE; exit 20")
+    assert_gives_up(solve(PAPER, solver_cmd=command, encoding="order"), "{file} {model}")
+
+
+def test_the_habits_of_boolector_3(program):
+    complaint = "echo \"boolector: <stdin>:7:13: expected '(' at 'x@0'\" >&2"
+    script = 'said=$(z3 $1); case $said in sat*) echo "$said"; exit 10;; esac; echo unsat'
+    command = program(f"{script}; {complaint}; exit 1")
+    assert solve(SMALL, solver_cmd=command, encoding="bits").moves == 7
+
+
+@pytest.mark.parametrize("place", ["{file}", "{pipe}"])
+def test_only_the_seed_may_be_unsupported(program, place):
+    command = program("echo unsupported; exec z3 -in", place)
+    assert solve(SMALL, solver_cmd=command, seed=3).moves == 7
+    assert_gives_up(solve(SMALL, solver_cmd=command), "unsupported")
+
+
+def test_an_unsupported_option_is_not_taken_for_the_seed(program):
+    command = program("grep -q nonesuch $1 && echo unsupported; grep -v nonesuch $1 | z3 -in")
+    with pytest.raises(InputError, match="refuses the options"):
+        solve(SMALL, solver_cmd=command, seed=3, solver_options={"nonesuch": 1})
+
+
+def test_a_pipe_serves_every_question(program, tmp_path):
+    command = program("exec z3 -in", "{pipe}")
+    result = solve(PAPER, solver_cmd=command, solver_options={"print-success": True})
+    assert (result.status, result.moves) == ("optimal", 12)
+    assert len((tmp_path / "pids").read_text().split()) == 1
+
+
+def test_replies_to_every_command_cannot_block_a_pipe():
+    settings = Settings(options={"print-success": "true"})
+    solver = find_backend("z", "z=z3 {pipe}").prepare(settings)()
+    solver.send("(set-logic QF_BV)\n(declare-fun a () Bool)\n" + "(assert a)\n" * 40_000)
+    assert solver.check([])
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [
+        ("echo 'no licence' >&2; exit 7", "(exit code 7): 'no licence'"),
+        ("kill -9 $$", "Killed"),
+        ("echo unknown; cat > /dev/null", "'unknown'"),
+        ("""echo '(error "an open ( here")'; echo unsat; cat > /dev/null""", "an open"),
+        ("echo sat", "no answer"),
+        ("sleep 600", "timeout"),
+    ],
+)
+def test_a_bad_answer_on_a_pipe_proves_nothing(program, script, reason):
+    timeout = 1.5 if reason == "timeout" else None
+    assert_gives_up(solve(PAPER, solver_cmd=program(script, "{pipe}"), timeout=timeout), reason)
+
+
+def test_a_spare_verdict_does_not_answer_the_next_question(program):
+    command = program(r"printf 'unsat\nunsat\n'; cat > /dev/null", "{pipe}")
+    result = solve(PAPER, solver_cmd=command)
+    assert result.lower_bound == 1
+    assert "unasked" in result.reason

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import psutil
@@ -17,9 +18,11 @@ from support.cli import COMMAND, run
 from support.courses import CASES
 from vectorrally import check, load
 from vectorrally._bench import peer
+from vectorrally._bench.run import child, runs
 from vectorrally._bench.run.runs import RunLimits, Trial
 from vectorrally._bench.suite.contestant import Contestant
 from vectorrally._bench.suite.entries import Entry
+from vectorrally._process.measuring import Measured
 
 ALWAYS_UNSAT = "echo s UNSATISFIABLE; exit 20"
 
@@ -158,11 +161,35 @@ def test_a_suite_exports_as_formulas(tmp_path):
 
 def test_fixed_instances_catch_a_liar_too(tmp_path):
     solvers = ["--solver", "cadical", "--solver", "z3", "--encoding", "split"]
-    done, runs = bench_program(tmp_path, ALWAYS_UNSAT, *solvers, "--fixed")
+    done, made = bench_program(tmp_path, ALWAYS_UNSAT, *solvers, "--fixed")
     assert done.returncode == 1, done.stderr
-    answers = {(r["contestant"], r["k"]): r["status"] for r in runs}
+    answers = {(r["contestant"], r["k"]): r["status"] for r in made}
     for honest in ("cadical/order", "z3/split"):
         assert (answers[honest, 11], answers[honest, 12]) == ("unsat", "sat")
     assert "mine/order on paper (k = 12), seed 0: says that 13 moves or more" in done.stdout
     (formula,) = (tmp_path / "out").glob("failures/*/formula.cnf")
     assert formula.read_text() == (tmp_path / "out/instances/paper_order_k12.cnf").read_text()
+
+
+def test_a_stand_in_that_spots_trivial_lemmas_solves_nothing(tmp_path):
+    spotter = program(tmp_path, "spotter", "grep -q 'false))$' $1 && echo unsat || echo unknown")
+    done = run("bench", "paper-x30", "sealed", "--solver-cmd", spotter, "--out", tmp_path / "a")
+    assert " 0/2 " in done.stdout
+    made = [(r["status"], r["lower_bound"], r["aided"]) for r in stored(tmp_path / "a")]
+    assert made == [("unknown", 0, False)] * 2
+
+    done = run("bench", "paper-x30", "--solver-cmd", spotter, "--lemmas", "--out", tmp_path / "b")
+    (aided,) = stored(tmp_path / "b")
+    assert (aided["contestant"], aided["bound_by"]) == ("spotter/cuts aided", "projections")
+    assert "lemmas from the projections" in done.stderr
+
+
+def test_the_memory_limit_reaches_the_search(monkeypatch):
+    def in_this_process(command, limits, cancelled):
+        return Measured(0, None, 0, 0, 0, json.dumps(child._serve(Path(command[-1]))) + "\n", "")
+
+    monkeypatch.setattr(runs, "_measure", in_this_process)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    made = Trial(Entry(load("paper-x100")), Contestant("search", "search"), 0, RunLimits(60, 1))()
+    assert made.status == "memout"
+    assert "memory limit of 1 MB" in made.reason

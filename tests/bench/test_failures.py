@@ -5,13 +5,13 @@ import pytest
 from vectorrally import load, solve
 from vectorrally._backends.cvc5_solver import Cvc5
 from vectorrally._bench.results.records import Record
-from vectorrally._engines.explicit import horizons
+from vectorrally._engines.explicit import compiled
 from vectorrally._failures import Cause, GaveUpError
 
 
 def test_the_searchs_own_memory_limit_is_a_memout(monkeypatch):
-    monkeypatch.setattr(horizons, "DEFAULT_MEMORY", 1e-6)
-    assert Record.of(solve(load("paper-x4"), solver="search"), "search", 60).status == "memout"
+    monkeypatch.setattr(compiled, "DEFAULT_MEMORY", 1)
+    assert Record.of(solve(load("paper-x100"), solver="search"), "search", 60).status == "memout"
 
 
 def test_a_cvc5_failure_is_a_crash(monkeypatch):

@@ -1,10 +1,13 @@
+from itertools import pairwise
+from math import isnan
+
 import pytest
 
 from support.benching import record
 from vectorrally import load, solve
 from vectorrally._bench.report import plots
-from vectorrally._bench.results.disagreements import disagreements
 from vectorrally._bench.results.caveats import caveats
+from vectorrally._bench.results.disagreements import disagreements
 from vectorrally._bench.results.ranking import ranking, ranking_rows
 from vectorrally._bench.results.records import Record
 
@@ -106,9 +109,62 @@ def test_plots_show_the_times_and_keep_names_as_text():
     cactus, scaling = plots.cactus(records), plots.scaling(records, "maze")
     assert cactus.axes[0].lines[0].get_xydata().tolist() == [[1, 2], [2, 3]]
     solved, missed = (line.get_xydata().tolist() for line in scaling.axes[0].lines)
-    assert (solved, missed) == ([[1, 3], [10, 2]], [[99, 10]])
+    assert (solved[:2], [size for size, _ in missed]) == ([[1, 3], [10, 2]], [99])
+    assert isnan(solved[2][1])
     assert name in plots.svg(cactus)
 
 
 def test_a_cactus_of_nothing_solved_is_drawn():
     assert "<svg" in plots.svg(plots.cactus([record("x", status="timeout")]))
+
+
+def test_no_line_joins_bounds_that_are_not_neighbours():
+    history = [{"k": k, "answer": "unsat", "seconds": 1.0} for k in (0, 1, 3, 7, 8)]
+    (line,) = plots.time_per_k([record("x", history=history)], "a").axes[0].lines
+    joined = [(a, b) for (a, s), (b, t) in pairwise(line.get_xydata()) if not isnan(s + t)]
+    assert joined == [(0, 1), (7, 8)]
+
+
+def test_a_legend_tells_every_contestant_apart():
+    names = [f"z3/cuts with a name that goes on and on smt.random_seed={n}" for n in range(30)]
+    figure = plots.cactus([record(name) for name in names])
+    lines = figure.axes[0].lines
+    assert len({(line.get_color(), line.get_marker()) for line in lines}) == len(lines) == 31
+    assert len({text.get_text() for text in figure.legends[0].get_texts()}) == 31
+
+
+def test_each_clock_has_its_own_winner():
+    times = {"wall": (1.0, 3.0, 0.9), "cpu": (2.0, 1.0, 0.9), "solver": (3.0, 3.0, 0.1)}
+    runs = [
+        record(name, seconds=wall, cpu_seconds=cpu, solve_seconds=solver)
+        for name, (wall, cpu, solver) in times.items()
+    ]
+    assert [ranking(runs, clock)[0].contestant for clock in times] == list(times)
+
+
+def test_start_up_that_dominates_is_told():
+    runs = [record("idle", solve_seconds=0.001), record("busy", solve_seconds=0.9)]
+    (warning,) = caveats(runs)
+    assert "start-up" in warning
+    assert "idle (0.1%)" in warning
+    assert "busy" not in warning
+    assert not list(caveats(runs, "solver"))
+
+
+def test_a_repaired_encoding_is_ranked_apart():
+    runs = [record("lax", seconds=0.1, repairs=3), record("lax", "b", seconds=0.1, repairs=0)]
+    runs += [record(name, course, seconds=2) for name in ("right", "other") for course in "ab"]
+    rows = ranking_rows(runs)
+    assert [(row[0], row[1], row[4], row[-1]) for row in rows[1:]] == [
+        ("1", "right", "2.00", "0"),
+        ("2", "other", "2.00", "0"),
+        ("–", "lax", "0.10", "3"),
+        ("", "virtual best", "2.00", "0"),
+    ]
+    assert any("lax is ranked apart" in warning for warning in caveats(runs))
+
+
+def test_an_unaided_solver_is_not_credited_with_the_screens_proof():
+    result = solve(load("sealed"), solver="z3", lemmas=False)
+    statuses = [Record.of(result, "z3", 60, aided=aided).status for aided in (True, False)]
+    assert statuses == ["unreachable", "unknown"]

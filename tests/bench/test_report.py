@@ -52,8 +52,11 @@ def browser():
         pytest.skip("chromium and chromedriver are not installed")
     options = webdriver.ChromeOptions()
     options.binary_location = chromium
-    offline = ("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND")
-    for argument in ("--headless", "--no-sandbox", "--disable-dev-shm-usage", *offline):
+    quiet = ("background-networking", "component-update", "sync", "quic", "gpu", "dev-shm-usage")
+    arguments = ["--headless", "--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    arguments += [f"--disable-{feature}" for feature in quiet]
+    arguments += ["--no-sandbox"] if os.geteuid() == 0 else []
+    for argument in (*arguments, "--disable-features=BackForwardCache"):
         options.add_argument(argument)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as session:

@@ -111,3 +111,43 @@ def test_a_bad_suite_is_refused(text, message, tmp_path):
 def test_an_unknown_name_lists_the_suites():
     with pytest.raises(InputError, match="scaling, smoke, standard"):
         read("smok")
+
+
+@pytest.mark.parametrize(
+    ("header", "lemmas", "expected"),
+    [
+        ("", None, [("z3/cuts", True), ("z3/paper", False)]),
+        ("format = 1", False, [("z3/cuts no-lemmas", False), ("z3/paper no-lemmas", False)]),
+        ("format = 2", None, [("z3/cuts", False), ("z3/paper", False)]),
+        ("format = 2", True, [("z3/cuts aided", True), ("z3/paper", False)]),
+    ],
+)
+def test_only_an_old_suite_aids_its_solvers_unasked(header, lemmas, expected, tmp_path):
+    file = written(tmp_path, f'{header}\ncourses = "paper"\ncontestants = ["z3", "z3/paper"]')
+    suite, warnings = read(file, variation={} if lemmas is None else {"lemmas": lemmas})
+    assert [(one.name, one.aided) for one in suite.contestants] == expected
+    assert any("format = 2" in warning for warning in warnings) == (header == "")
+
+
+@pytest.mark.parametrize("place", ["paper", *suite_files()])
+def test_new_campaigns_run_their_solvers_alone(place):
+    solvers = [one for one in read(place)[0].contestants if one.encoding]
+    assert solvers
+    assert all(one.alone and not one.lemmas for one in solvers)
+
+
+def test_an_encoding_in_a_solvers_place_is_named():
+    with pytest.raises(InputError, match="write z3/cuts"):
+        read("paper", settings={"contestants": "cuts"})
+
+
+def test_a_programs_version_can_be_cited(tmp_path):
+    def version(**entry):
+        suite, warnings = read("paper", settings={"contestants": entry})
+        return suite.contestants[0].version().partition(" (sha256 ")[0], len(warnings)
+
+    (tmp_path / "wrapped.sh").write_text('[ "$1" = --version ] && echo "This is X version 2.5-dev"')
+    assert version(command=f"x=sh {tmp_path}/wrapped.sh -q {{file}}") == ("2.5-dev", 0)
+    (tmp_path / "mute.sh").write_text("echo s UNKNOWN")
+    assert version(command=f"x=sh {tmp_path}/mute.sh") == ("unknown version", 1)
+    assert version(command=f"x=sh {tmp_path}/mute.sh", version="2.2.1") == ("2.2.1", 0)

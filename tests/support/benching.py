@@ -3,7 +3,10 @@
 import json
 import time
 
+from vectorrally import load
 from vectorrally._bench.results.records import Record
+
+SMALL = load("paper").replace(name="small", bounds=[0, 0, 5, 5], finish=[[5, 5, 5, 5]])  # 7 moves
 
 
 def record(contestant, course="a", status="optimal", seconds=1.0, **fields):

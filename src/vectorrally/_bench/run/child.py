@@ -38,7 +38,7 @@ def _solve(formula: Path, course: Reply, choice: Reply, **limits: Any) -> Reply:
 
 
 def _alone(
-    formula: Path, course: Reply, choice: Reply, source: Reply | None, **limits: Any
+    formula: Path, course: Reply, choice: Reply, source: Reply | None = None, **limits: Any
 ) -> Reply:
     """The solver and its encoding, with no other engine before it, beside it or after it."""
     began, board = monotonic(), Course(**course)
@@ -55,7 +55,9 @@ def _fixed(formula: Path, choice: Reply, dimacs: bool) -> Reply:
     return decide(formula, Choice(**choice), dimacs=dimacs)
 
 
-def _export(formula: Path, course: Reply, encoding: str, source: Reply | None, **how: Any) -> Reply:
+def _export(
+    formula: Path, course: Reply, encoding: str, source: Reply | None = None, **how: Any
+) -> Reply:
     from vectorrally._export import formula_text
 
     text = formula_text(Course(**course), encoding=_encoding(encoding, source), **how)
@@ -63,7 +65,9 @@ def _export(formula: Path, course: Reply, encoding: str, source: Reply | None, *
     return {"status": "written"}
 
 
-def _tap(formula: Path, course: Reply, choice: Reply, source: Reply | None, **bounds: Any) -> Reply:
+def _tap(
+    formula: Path, course: Reply, choice: Reply, source: Reply | None = None, **bounds: Any
+) -> Reply:
     from vectorrally._bench.run.formulas import tap
 
     board = Course(**course)

@@ -100,7 +100,7 @@ def _instances(suite: Suite, entry: Entry, optimum: int) -> Iterator[tuple[Insta
                 "moves": k,
                 "to": "dimacs" if contestant.is_dimacs else "smt2",
                 "encoding": encoding,
-                "source": contestant.request(0)["source"],
+                **contestant.source,
                 "status": status,
             }
             instance = Instance(file, course.name, course.hash, encoding, k, optimum, status)

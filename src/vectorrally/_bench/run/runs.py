@@ -115,11 +115,8 @@ class Trial:
             return self._ask_peer(cancelled)
         request |= {"course": self.entry.course.to_data(), **asdict(self.limits)}
         if contestant.alone or contestant.own:
-            request |= {"job": "alone"}
-        else:
-            request = {"job": "solve", "jobs": contestant.jobs, **request}
-            del request["source"]
-        return Job(request, self.limits)(cancelled)
+            return Job({"job": "alone", **request}, self.limits)(cancelled)
+        return Job({"job": "solve", "jobs": contestant.cores, **request}, self.limits)(cancelled)
 
     def _ask_peer(self, cancelled: Event | None) -> Finished:
         with TemporaryDirectory(prefix="vectorrally-") as folder:

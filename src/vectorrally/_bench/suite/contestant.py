@@ -27,14 +27,19 @@ class Contestant:
     lemmas: bool = True
     options: Mapping[str, str] = field(default_factory=dict)
     command: str | None = None
-    jobs: int | None = None  # engines at once, for auto
+    jobs: int | None = None  # cores, for auto and search
     alone: bool = False  # with not even a check for unreachability beside it
     own: OwnEncoding | None = None
     given_version: str | None = None  # of a program that does not tell its own
 
     @property
+    def cores(self) -> int | None:
+        """Unless it is told otherwise, `auto` takes all, and any other engine one."""
+        return self.jobs or (None if self.solver == AUTO else 1)
+
+    @property
     def takes_every_core(self) -> bool:
-        return self.solver == AUTO and self.jobs != 1
+        return self.cores != 1
 
     @property
     def is_dimacs(self) -> bool:
@@ -58,7 +63,12 @@ class Contestant:
     def request(self, seed: int) -> dict[str, Any]:
         """What the process of a run needs to know of it."""
         choice = {**{key: getattr(self, key) for key in _OF_CHOICE}, "seed": seed}
-        return {"choice": choice, "source": self.own and self.own.source.to_data()}
+        return {"choice": choice, **self.source}
+
+    @property
+    def source(self) -> dict[str, Any]:
+        """The part of a request that carries a user's class."""
+        return {"source": self.own.source.to_data()} if self.own else {}
 
     def version(self) -> str | None:
         """That of its solver here, as one would cite it. None if that is not installed."""

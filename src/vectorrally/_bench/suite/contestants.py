@@ -66,7 +66,7 @@ class LineUp:
             elif base.solver in _without_formula() and not base.command:
                 if base.solver in peer.PEERS and not self.remote:
                     peer.build()  # now, and not beside a run that is being timed
-                found.append(replace(base, jobs=jobs if base.solver == AUTO else None))
+                found.append(replace(base, jobs=None if base.solver in peer.PEERS else jobs))
             else:
                 base = replace(base, **shared)
                 usable = self._usable(base, encodings)
