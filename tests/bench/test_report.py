@@ -1,28 +1,33 @@
 """`vectorrally report`, and its page in a real browser."""
 
 import csv
+import os
 import shutil
 from base64 import b64decode
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from support.benching import record
+from support.benching import record, until
 from support.cli import run
 from vectorrally import load, solve
-from vectorrally._bench.results.store import recording
+from vectorrally._bench.results.records import labelled
+from vectorrally._bench.results.store import read_results, recording
 
 SCRIPT, FORMULA = "</script><script>alert(1)</script>", '=HYPERLINK("a","$b^$")'
 
 
-def store(folder, records, timeout=10.0):
+def store(folder, records, timeout=10.0, unrun=()):
     course = load("paper").to_data()
+    names = [*(r.course for r in records), *unrun]
     campaign = {
         "suite": SCRIPT,
         "commands": [f"vectorrally bench {SCRIPT}"],
         "settings": {"fixed": False, "timeout": timeout, "memory_limit": 100},
         "contestants": {},
-        "courses": {r.course: {"course": {**course, "name": r.course}} for r in records},
+        "left_out": ["notes.txt: is no course"],
+        "courses": {name: {"course": {**course, "name": name}} for name in names},
     }
     with recording(folder, campaign) as (_, add):
         for one in records:
@@ -37,14 +42,14 @@ def reported(tmp_path_factory):
     records = [
         record(SCRIPT, SCRIPT, seconds=10.5, family="maze", size=2, **answer),
         record(SCRIPT, FORMULA, seconds=2.0, family="maze", size=4, **answer),
-        record("@other", SCRIPT, seconds=0.5, family="maze", size=2, host="far", **answer),
+        record("@other", SCRIPT, seconds=0.5, family="maze", size=2, host="far", cuts=3, **answer),
         record("@other", FORMULA, "unreachable", family="maze", size=4),
     ]
-    folder = store(tmp_path_factory.mktemp("results"), records)
+    folder = store(tmp_path_factory.mktemp("results"), records, unrun=["forgotten"])
     return folder, run("report", folder)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def browser():
     webdriver = pytest.importorskip("selenium.webdriver")
     driver, chromium = shutil.which("chromedriver"), shutil.which("chromium")
@@ -109,6 +114,65 @@ def test_the_page_works_in_a_browser(reported, browser):
     find("#up option")[0].click()
     assert not find("#scatter circle.missed")
     assert browser.get_log("browser") == []
+
+
+def test_the_page_sorts_blanks_last_and_names_what_it_left_out(reported, browser):
+    browser.get((reported[0] / "report.html").as_uri())
+    for _ in ("ascending", "descending"):
+        browser.find_element("css selector", "#runs th:nth-child(14)").click()
+        cuts = browser.find_elements("css selector", "#runs td:nth-child(14)")
+        assert [cell.text for cell in cuts] == ["3", "", "", ""]
+    left_out = browser.find_element("id", "left-out").text
+    assert all(
+        name in left_out and name in reported[1].stdout for name in ("forgotten", "notes.txt")
+    )
+
+
+def test_a_pairs_largest_differences_link_to_their_courses(reported, browser):
+    browser.get((reported[0] / "report.html").as_uri())
+    links = browser.find_elements("css selector", "#differing a")
+    assert [link.text for link in links] == [SCRIPT, FORMULA]  # 21 times, and 10 times
+    links[1].click()
+    assert browser.find_element("css selector", "h3:target").text == FORMULA
+
+
+def test_the_plot_agrees_with_its_controls_after_back(reported, browser):
+    browser.get((reported[0] / "report.html").as_uri())
+    browser.find_element("css selector", "#up option").click()
+    browser.find_element("id", "filter").send_keys("unreach")
+    browser.get((reported[0] / "campaign.json").as_uri())
+    browser.back()
+    until(lambda: browser.find_element("id", "filter").get_property("value") == "unreach", 10)
+    until(lambda: len(browser.find_elements("css selector", "#runs tr[hidden]")) == 3, 10)
+    assert browser.find_element("id", "up").get_property("value") == SCRIPT
+    assert browser.find_element("id", "tally").text.count(SCRIPT) == 2
+
+
+def test_the_page_fits_a_phone(reported, browser):
+    phone = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    try:
+        browser.get((reported[0] / "report.html").as_uri())
+        assert browser.execute_script("return document.documentElement.scrollWidth") <= 390
+        for plot in browser.find_elements("css selector", "img.plot"):
+            assert plot.size["width"] >= 0.85 * plot.get_property("naturalWidth")
+    finally:
+        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def test_the_clock_is_chosen_by_an_option(tmp_path):
+    times = {"starts fast": (1.0, 0.9), "solves fast": (2.0, 0.1)}
+    store(tmp_path, [record(n, seconds=wall, solve_seconds=s) for n, (wall, s) in times.items()])
+    done = run("report", tmp_path, "--by", "solver")
+    assert "1  solves fast" in done.stdout
+    assert "mean solver time" in (tmp_path / "report.html").read_text()
+    assert run("report", tmp_path, "--by", "moon").returncode == 2
+
+
+def test_the_releases_aided_runs_are_labelled():
+    results = read_results(Path(__file__).parents[1] / "released" / "401465e" / "runs")
+    names = {run.contestant for run in labelled(results.records)}
+    assert names == {"z3/cuts aided", "cadical/order aided", "search"}
 
 
 def test_two_campaigns_are_compared(tmp_path):

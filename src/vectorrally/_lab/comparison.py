@@ -7,8 +7,9 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from vectorrally._bench.report import plots
+from vectorrally._bench.results.caveats import caveats
 from vectorrally._bench.results.disagreements import disagreements
-from vectorrally._bench.results.ranking import caveats, ranking_rows
+from vectorrally._bench.results.ranking import ranking_rows
 from vectorrally._bench.results.records import STATISTICS, Record, grouped, unsolved_status
 from vectorrally._core.snapshot import OnProgress, Snapshot
 from vectorrally._engines.encodings.base import Encoding
@@ -149,7 +150,7 @@ def compare(
                 records.append(_unsupported(course, entry.label, seed, timeout, str(error)))
             else:
                 results[course.name, entry.name, seed] = result
-                records.append(_record(result, entry.label, timeout))
+                records.append(_record(result, entry.label, timeout, entry.is_aided))
                 if isinstance(own := entry.settings.get("encoding"), type) and seed == 0:
                     slips += row_of(course, own).cautions
     return Comparison(results, records, list(dict.fromkeys(slips)))
@@ -178,13 +179,14 @@ def _solve(course: Course, **keywords: Any) -> Result:
     return result
 
 
-def _record(result: Result, name: str, timeout: float) -> Record:
+def _record(result: Result, name: str, timeout: float, is_aided: bool) -> Record:
     """A user's encoding is scored on what it claimed by itself, and in its own time."""
+    aided = is_aided if result.encoding else None
     if "confirm_seconds" not in result.statistics:
-        return Record.of(result, name, timeout)
+        return Record.of(result, name, timeout, aided=aided)
     engine = f"{result.solver}/{result.encoding}"
     history = [asked for asked in result.history if asked["engine"] == engine]
-    own: dict[str, Any] = {"history": history}
+    own: dict[str, Any] = {"history": history, "aided": aided}
     if result.moves is None:
         return Record.of(result, name, timeout, **own)
     least = max((asked["k"] + 1 for asked in history if asked["answer"] == "unsat"), default=0)

@@ -8,6 +8,7 @@ repair owes its right answers to them, so it gets no place, and no part in the v
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from statistics import fmean
 
 from vectorrally._bench.results.disagreements import disagreements
@@ -61,7 +62,7 @@ class Scores:
 
 
 def ranking(records: Sequence[Record], by: Clock = "wall") -> list[Standing]:
-    """The best first, then those that were repaired, and last any virtual best."""
+    """The best first; then the repaired, the wrong, and last any virtual best."""
     scores = Scores(records, by)
     wrong = Counter(contestant for _, _, contestant, _ in scores.wrong)
     standings = []
@@ -85,7 +86,7 @@ def ranking(records: Sequence[Record], by: Clock = "wall") -> list[Standing]:
         )
     return sorted(
         standings,
-        key=lambda s: (s.contestant == VIRTUAL_BEST, s.repairs > 0, s.wrong, -s.solved, s.par2),
+        key=lambda s: (s.contestant == VIRTUAL_BEST, s.wrong, s.repairs > 0, -s.solved, s.par2),
     )
 
 
@@ -94,17 +95,18 @@ def ranking_rows(records: Sequence[Record], by: Clock = "wall") -> list[list[str
     standings = ranking(records, by)
     rows = [["#", "contestant", "wrong", "solved", "PAR-2", "solved by seed", "PAR-2 by seed"]]
     rows[0] += ["unsolved", "repairs"]
-    for place, s in enumerate(standings, start=1):
+    places = count(1)
+    for s in standings:
         rows.append(
             [
-                "" if s.contestant == VIRTUAL_BEST else "–" if s.repairs else str(place),
+                "" if s.contestant == VIRTUAL_BEST else "–" if s.repairs else str(next(places)),
                 s.contestant,
                 str(s.wrong),
                 f"{s.solved}/{s.runs}",
                 seconds_text(s.par2),
                 "–".join(dict.fromkeys(map(str, s.solved_range))),
                 "–".join(dict.fromkeys(map(seconds_text, s.par2_range))),
-                ", ".join(f"{count} {status}" for status, count in s.failures.items()),
+                ", ".join(f"{runs} {status}" for status, runs in s.failures.items()),
                 str(s.repairs),
             ]
         )

@@ -63,7 +63,7 @@ def cluster_pool(address: str, warn: Callable[[str], None]) -> Iterator[Pool]:
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {brief(address)}: {error}") from None
     # It would tell of a lost scheduler in tracebacks.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         with client:
             executor, workers = client.get_executor(pure=False), client.run(perform, __version__)
