@@ -125,6 +125,26 @@ def test_certificates_of_format_1_are_accepted_for_ever(name, moves):
     assert verdict.moves == verdict.lower_bound == moves
 
 
+@pytest.mark.parametrize(
+    ("name", "evidence", "moves"),
+    [
+        ("paper", "layers", 12),
+        ("laps", "layers", 12),
+        ("saw", "layers", 7),
+        ("grid", "layers", 6),
+        ("unique", "layers", 3),
+        ("arrow", "layers", None),
+        ("saw-lrat", "lrat", 7),
+        ("comb", "rooms", None),
+    ],
+)
+def test_certificates_of_format_2_are_accepted_for_ever(name, evidence, moves):
+    verdict = judge(place := STORED.with_name("format-2") / name)
+    assert verdict.accepted, verdict.reason
+    assert (evidence_in(place), verdict.moves) == (evidence, moves)
+    assert verdict.unique == (name == "unique")
+
+
 def test_a_certificate_survives_other_line_ends(paper):
     for file in paper.iterdir():
         file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")

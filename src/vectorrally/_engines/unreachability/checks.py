@@ -93,4 +93,6 @@ def _by_exhaustion(course: Course, max_states: int | None, memory: int | None) -
     from vectorrally._engines.explicit.exhaustion import exhaust
 
     closed = exhaust(course, max_states, memory)
-    return None if closed is None else f"no move wins from any of the car's {closed.size:,} states"
+    if closed is None:
+        return None
+    return f"no move wins from any of the car's states: {closed.size:,} moves were tried"

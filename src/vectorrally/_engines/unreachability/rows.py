@@ -52,10 +52,11 @@ def _exhaustion(task: Task) -> str | None:
     return exhaustion(task.course, task.limits)
 
 
-def _constrained_exhaustion(task: Task) -> str | None:
-    from vectorrally._engines.unreachability.constrained import exhaust_within
-
-    return exhaust_within(task.course, task.course.constraints, task.limits.memory)
+def _exhausting(task: Task) -> Turn | None:
+    if not task.choice.encoding:  # an engine with none exhausts a course by itself
+        return None
+    # No other check knows the constraints, so with them it does not wait.
+    return Turn(1) if task.course.constraints else _joining(task, 3, inf)
 
 
 def _joining(task: Task, rank: int, seconds: float) -> Turn:
@@ -80,15 +81,6 @@ ROWS = (
         beside_named=lambda task: Turn(-1, head_start=inf),
     ),
     Engine(
-        "constrained exhaustion",
-        "visits every state that the constraints leave open",
-        _reporting(_constrained_exhaustion),
-        takes=_EVERY_RULE,
-        beside_named=lambda task: (
-            Turn(1) if task.choice.encoding and task.course.constraints else None
-        ),
-    ),
-    Engine(
         "invariants",
         "a longer search for an invariant that shuts the car in",
         _reporting(_invariants),
@@ -101,7 +93,6 @@ ROWS = (
         "visits every state",
         _reporting(_exhaustion),
         takes=_EVERY_RULE,
-        # `search`, which has no encoding, exhausts a course by itself.
-        beside_named=lambda task: _joining(task, 3, inf) if task.choice.encoding else None,
+        beside_named=_exhausting,
     ),
 )
