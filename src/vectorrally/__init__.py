@@ -12,6 +12,7 @@ from vectorrally._version import __version__
 
 if TYPE_CHECKING:
     from vectorrally._core.snapshot import Snapshot
+    from vectorrally._export.public import export
     from vectorrally._game.public import Course, load
     from vectorrally._lab.encode import encode
     from vectorrally._proofs.verify import Verdict, verify
@@ -40,6 +41,7 @@ __all__ = [
     "count",
     "encode",
     "explain",
+    "export",
     "load",
     "review",
     "solve",
@@ -50,6 +52,7 @@ __all__ = [
 # Each module is imported on first use, so that no command loads the code of another.
 _HOMES = {
     "_core.snapshot": ("Snapshot",),
+    "_export.public": ("export",),
     "_game.public": ("Course", "load"),
     "_lab.encode": ("encode",),
     "_proofs.verify": ("Verdict", "verify"),
