@@ -15,8 +15,7 @@ from support.cli import run
 from support.courses import any_course, mixed_course, rectangle_course
 from support.reference import shortest
 from support.systems import even_counter, fischer, gas_burner, random_graph
-from vectorrally import InputError, city, core, load
-from vectorrally._export.public import export
+from vectorrally import InputError, city, core, export, load
 
 
 @pytest.fixture(autouse=True)
