@@ -1,14 +1,15 @@
 """Where a move can end, for each time and speed: interval analysis of one axis.
 
-It knows the rules of motion and the bounds, and no obstacle. Each lane holds every end that a race
-can have, so a formula may leave out the rest: a high speed needs a run-up behind it and, if the car
-must stop, room to brake ahead.
+It knows the rules of motion, the bounds and the goal's extent, and no obstacle. Each lane holds
+every end that a race can have, so a formula may leave out the rest: a high speed needs a run-up
+behind it and, if the car must stop or turn back for the goal, room to brake ahead.
 """
 
 from vectorrally._engines.encodings.order_ladders import hull
 from vectorrally._game.geometry.moves import FAR, Span, is_empty, overlap
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.reach import bounds_of, end_span, top_speed
+from vectorrally._game.rules.referee import Referee
 
 
 class AxisLanes:
@@ -17,7 +18,9 @@ class AxisLanes:
     def __init__(self, course: Course, axis: int, room: Span = (-FAR, FAR)) -> None:
         self.step, self.top = course.rules.max_acceleration, top_speed(course, axis)
         self.bounds, self.ends = bounds_of(course, axis), overlap(end_span(course, axis), room)
-        self.must_stop = course.rules.finish == "stop"
+        self.finish, referee = course.rules.finish, Referee.of(course)
+        goal = (referee.forward if course.lap else referee.finish).roots[0].extent
+        self.goal = goal[axis], goal[axis + 2]
         starts = [start[axis] for start in course.start]
         self.known = [{course.start_speed[axis]: (min(starts), max(starts))}]
 
@@ -40,6 +43,11 @@ class AxisLanes:
 
     def _room(self, speed: int) -> Span:
         """Where a move at this speed can end, and leave the race winnable."""
-        low, high = self.ends
-        braking = sum(range(abs(speed) - self.step, 0, -self.step)) if self.must_stop else 0
-        return (low, high - braking) if speed > 0 else (low + braking, high)
+        low, high = overlap(self.bounds, self.ends)
+        braking = sum(range(abs(speed) - self.step, 0, -self.step))
+        can_brake = (low, high - braking) if speed > 0 else (low + braking, high)
+        if self.finish == "stop":
+            return can_brake
+        # Otherwise the goal must not be behind the car as it begins this move.
+        before_goal = (-FAR, self.goal[1] + speed) if speed > 0 else (self.goal[0] + speed, FAR)
+        return overlap(hull(can_brake, before_goal), self.ends) if speed else self.ends
