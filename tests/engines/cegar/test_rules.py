@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from support.courses import Board, any_course, first_valid
+from support.courses import Board, any_course, first_valid, mixed_course
 from support.reference import Game, shortest
 from vectorrally._backends.backend import Settings
 from vectorrally._backends.sat_solver import PySat
@@ -44,6 +44,19 @@ def assert_agrees(course, relaxation):
 @pytest.mark.parametrize("seed", range(15))
 def test_random_courses_of_all_rules(seed, relaxation):
     assert_agrees(any_course(seed, side=6), relaxation)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_deepening_from_both_ends(seed):
+    course = mixed_course(seed, side=8).replace(start_speed=[0, 0])
+    relaxation, moves = order(course), shortest(course)
+    checker = Refinement(relaxation, RallyRefiner(course, dead_points=True))
+    for k in range(8 if moves is None else moves):
+        assert checker.check(k) == Refuted(k + 1)
+    if moves is not None:
+        assert checker.check(moves).steps == moves
+        assert moves <= checker.check(moves + 8).steps
+        assert len(relaxation.tail) > 1
 
 
 def outlined_course(seed):

@@ -46,6 +46,9 @@ def test_lanes_need_a_run_up_and_room_to_brake():
     stopping, landing = (AxisLanes(load("paper", finish=rule), 0) for rule in ("stop", "land"))
     assert stopping.after(2) == {0: (0, 1), 1: (1, 2), 2: (3, 3)}
     assert (stopping.after(20)[3], landing.after(20)[3]) == ((6, 7), (6, 10))
+    assert landing.after(20)[-3] == (3, 4)  # away from the finish, it must brake too
+    assert stopping.with_left(0) == {0: (8, 10)}
+    assert stopping.with_left(2) == {-1: (8, 9), 0: (7, 10), 1: (7, 10), 2: (7, 9)}
     assert (max(stopping.after(20)), max(landing.after(20))) == (3, 4)
 
 

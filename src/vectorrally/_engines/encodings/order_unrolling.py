@@ -2,9 +2,13 @@
 
 All of these are stated over ladders, to which an encoding's own variables are tied. Each ladder
 spans every value that a real race can have at its time, so *unsat* is a proof.
+
+Where the car can wait, a race has exactly k moves, and the formula grows from both ends: a front
+from the start, and a tail back from the goal. Only their joint belongs to one bound, so what the
+solver learns about either end serves every later bound, as in bidirectional search.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -17,8 +21,8 @@ from vectorrally._engines.cegar.facts import LEGAL, Facts
 from vectorrally._engines.cegar.progress import WON, ProgressLogic
 from vectorrally._engines.encodings.clauses import Clause, Clauses, CnfEncoding, checked_car, tie
 from vectorrally._engines.encodings.order_cuts import PlacedCut, cut_clauses, limits
-from vectorrally._engines.encodings.order_ladders import Ladder, confined, hull
-from vectorrally._engines.encodings.order_lanes import AxisLanes
+from vectorrally._engines.encodings.order_ladders import Ladder, close, confined, hull
+from vectorrally._engines.encodings.order_lanes import AxisLanes, Lanes, size_of
 from vectorrally._engines.encodings.order_tours import Tour
 from vectorrally._engines.encodings.protocol import Car, can_wait
 from vectorrally._failures import GaveUpError
@@ -80,7 +84,8 @@ class CnfUnrolling:
         self.lanes: list[AxisLanes] = []
         self.cuts: list[PlacedCut] = []
         self.cnf = Clauses()
-        self.frames: list[Frame] = []
+        self.frames: list[Frame] = []  # from the start on
+        self.tail: list[Frame] = []  # up to the goal
         self.ranges: list[dict[str, Span]] = []  # the windows of the horizon
         self.bound, self.horizon, self.query = -1, FAR, TRUE
 
@@ -88,7 +93,7 @@ class CnfUnrolling:
         with self.effort.timing("encode_seconds"):
             new = [PlacedCut.of(cut) for cut in cuts]
             self.cuts += new
-            for before, after in pairwise(self.frames):
+            for before, after in (*pairwise(self.frames), *pairwise(self.tail)):
                 self._add(_cut_clauses(new, before, after), before.over)
 
     def candidate(self, k: int) -> Sequence[State] | None:
@@ -135,32 +140,35 @@ class CnfUnrolling:
         spare = self.tour.idle_moves(k)
         windows = self.windows(k) if spare >= 0 else None
         # Steps beyond k would forbid a run that ends in a dead end, so going back starts afresh.
-        if self.fresh or not 0 < len(self.frames) <= k + 1 or k > self.horizon:
+        if self.fresh or not self.frames or not self._depth() <= k <= self.horizon:
             self._begin()
-        if windows is not None and len(self.frames) == 1:
+        else:
+            self._add([(-self.query,)])  # which lets the solver drop the last question's clauses
+        if windows is not None and not self._depth():
             self._narrow(k if self.fresh else k + _BOUNDS_PER_SOLVER - 1)
-        while windows is not None and (time := len(self.frames)) <= k:
-            self._extend(self.ranges[time] if self.ranges else {})
+        while windows is not None and self._depth() < k:
+            self._grow_tail() if self._is_tails_turn() else self._grow_front()
         self.bound, self.query = k, TRUE if self.fresh else self.cnf.variable()
+        if windows is None:
+            self._add([(-self.query,)])
+            return
         for frame, window in zip(self.frames, _spans(windows), strict=False):
             for name, span in window.items():
                 self._add(confined(getattr(frame.ladders, name), span), -self.query, frame.over)
-        if self.tour.stops and windows is not None:
-            for frame in self.frames:
-                self._add(confined(frame.idle, (0, spare)), -self.query)
-        self._add([(-TRUE if windows is None else self.frames[k].done,)], -self.query)
+        for frame in self.frames if self.tour.stops else ():
+            self._add(confined(frame.idle, (0, spare)), -self.query)
+        last = self.frames[-1]
+        self._add(_joined(last, self.tail[0]) if self.tail else [(last.done,)], -self.query)
 
-    def _narrow(self, horizon: int) -> None:
-        """Confines the moves that are yet to be added to those of a race that ends by then."""
-        self.ranges = _spans(self.windows(horizon)) if self.can_wait else []
-        self.lanes = [AxisLanes(self.course, n, self.tour.room(n, horizon)) for n in (0, 1)]
-        self.horizon = horizon if self.ranges or self.tour.stops else FAR
+    def _depth(self) -> int:
+        return len(self.frames) - 1 + len(self.tail[1:])
 
     def _begin(self) -> None:
-        self.solver, self.cnf, self.frames, self.horizon = self.new_solver(), Clauses(), [], FAR
+        self.solver, self.cnf, self.horizon = self.new_solver(), Clauses(), FAR
         self.effort.clauses, self.lanes = 0, [AxisLanes(self.course, axis) for axis in (0, 1)]
         self._add([(TRUE,)])
-        frame = self._add_frame({}, -TRUE)
+        frame = self._new_frame([axis.after(0) for axis in self.lanes])
+        self.frames, self.tail = [frame], []
         choices = self.cnf.variables(len(self.course.start))
         self._add([tuple(choices)])
         for chosen, (x, y) in zip(choices, self.course.start, strict=True):
@@ -168,10 +176,38 @@ class CnfUnrolling:
             place = confined(frame.ladders.x, (x, x)) + confined(frame.ladders.y, (y, y))
             self._add([*place, *((literal,) for literal in literals)], -chosen)
 
-    def _extend(self, window: dict[str, Span]) -> None:
-        """Adds one move."""
-        before, cnf = self.frames[-1], self.cnf
-        after = self._add_frame(window, before.over)
+    def _narrow(self, horizon: int) -> None:
+        """Confines the moves that are yet to be added to those of a race that ends by then."""
+        self.ranges = _spans(self.windows(horizon)) if self.can_wait else []
+        self.lanes = [AxisLanes(self.course, n, self.tour.room(n, horizon)) for n in (0, 1)]
+        self.horizon = horizon if self.fresh or self.ranges or self.tour.stops else FAR
+
+    def _is_tails_turn(self) -> bool:
+        """The shorter end grows, unless the other's next move is much the smaller."""
+        if not self.can_wait or self.horizon != FAR:  # then a move must know its number
+            return False
+        front = size_of(axis.after(len(self.frames)) for axis in self.lanes)
+        tail = size_of(axis.with_left(len(self.tail)) for axis in self.lanes)
+        return tail <= 2 * front if len(self.tail) < len(self.frames) else 2 * tail < front
+
+    def _grow_front(self) -> None:
+        before, time = self.frames[-1], len(self.frames)
+        lanes = [axis.after(time) for axis in self.lanes]
+        window = self.ranges[time] if self.ranges else {}
+        self.frames.append(self._new_frame(lanes, window, time, before.over))
+        self._add_move(before, self.frames[-1])
+
+    def _grow_tail(self) -> None:
+        self.tail.insert(
+            0, self._new_frame([axis.with_left(len(self.tail)) for axis in self.lanes])
+        )
+        if len(self.tail) == 1:
+            self._add([(self.tail[0].done,)])
+        else:
+            self._add_move(*self.tail[:2])
+
+    def _add_move(self, before: Frame, after: Frame) -> None:
+        cnf = self.cnf
         for axis in (0, 1):
             cnf.extend(confined(before.ladders[axis], bounds_of(self.course, axis)))
         self.encoding.motion(cnf, before.car, after.car)
@@ -181,14 +217,20 @@ class CnfUnrolling:
         if self.course.constraints:
             from vectorrally._engines.encodings.order_constraints import constrain  # needs pysmt
 
-            constrain(cnf, self.course, before.ladders, after.ladders, len(self.frames) - 1)
+            constrain(cnf, self.course, before.ladders, after.ladders, self._depth())
         self._add(cnf.take(), before.over)
         self.encoding.avoids_obstacles(cnf, before.car, after.car)
         self._add(cnf.take(), before.over, -after.flags[LEGAL])
         self._add(_cut_clauses(self.cuts, before, after), before.over)
 
-    def _add_frame(self, window: dict[str, Span], over_before: int) -> Frame:
-        cnf, lanes = self.cnf, [axis.after(len(self.frames)) for axis in self.lanes]
+    def _new_frame(
+        self,
+        lanes: Sequence[Lanes],
+        window: Mapping[str, Span] = {},
+        time: int = 0,
+        over_before: int = -TRUE,
+    ) -> Frame:
+        cnf = self.cnf
         reach = [hull(*axis.values()) for axis in lanes]
         reach += [hull(*((speed, speed) for speed in axis)) for axis in lanes]
         spans = [overlap(s, window.get(n, s)) for n, s in zip(Car._fields, reach, strict=True)]
@@ -206,12 +248,11 @@ class CnfUnrolling:
         if car is ladders:
             car = car._replace(x=car.x._replace(lanes=lanes[0]), y=car.y._replace(lanes=lanes[1]))
         flags = {name: cnf.variable(name) for name in self.logic.names}
-        done, idle = cnf.variable("done"), self.tour.counter(cnf, len(self.frames), self.horizon)
+        done, idle = cnf.variable("done"), self.tour.counter(cnf, time, self.horizon)
         self._add(cnf.take())
         self._add([(-done, flags[WON])], over_before)
         over = -TRUE if self.can_wait else done
-        self.frames.append(Frame(first, car, ladders, flags, idle, done, over))
-        return self.frames[-1]
+        return Frame(first, car, ladders, flags, idle, done, over)
 
     def _add(self, clauses: list[Clause], *unless: int) -> None:
         """Requires the clauses, unless one of these literals is true."""
@@ -223,12 +264,20 @@ class CnfUnrolling:
 
     def _states(self, true: set[int]) -> list[State]:
         states: list[State] = []
-        for frame in self.frames:
+        for frame in (*self.frames, *self.tail[1:]):
             numbers = {name: ladder.read(true) for name, ladder in frame.ladders._asdict().items()}
             states.append(numbers | {name: flag in true for name, flag in frame.flags.items()})
             if not self.can_wait and frame.done in true:
                 break
         return states
+
+
+def _joined(one: Frame, other: Frame) -> list[Clause]:
+    """The two frames hold the same state."""
+    clauses = [c for pair in zip(one.ladders, other.ladders, strict=True) for c in close(*pair, 0)]
+    for name, flag in one.flags.items():
+        clauses += [(-flag, other.flags[name]), (flag, -other.flags[name])]
+    return clauses
 
 
 def _literals(texts: Iterable[str], before: Frame, after: Frame) -> Clause:
