@@ -5,6 +5,8 @@ of their Figure 5. A refused move is a deadlock. Every move takes equally many t
 shortest trace is a shortest race.
 """
 
+from typing import Any
+
 from pysmt.shortcuts import And, Equals, Int, Or, Symbol
 from pysmt.typing import INT
 
@@ -149,7 +151,9 @@ class _Model:
 
     def _figure_5(self) -> str:
         """With one of its ten cases on each line."""
-        corners = [self._symbol(f"b[rect][{n}]", self._widened(n % 2)) for n in range(4)]
+        corners: list[Any] = [  # terms, where the encoding has numbers
+            self._symbol(f"b[rect][{n}]", self._widened(n % 2)) for n in range(4)
+        ]
         cases = collides(self.x, self.y, self.dx, self.dy, *corners).args()
         return "not(\n{}\n)".format(" or\n".join(f"({self._text(case)})" for case in cases))
 
