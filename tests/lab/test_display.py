@@ -65,3 +65,5 @@ def test_each_choice_is_marked_by_its_fate():
         (1, 1): playback.BARRED,
         **dict.fromkeys([(-1, -1), (-1, 0), (-1, 1), (0, -1), (1, -1)], playback.CRASH),
     }
+    capped = solve(COURSE.replace(obstacles=[], max_speed=1))
+    assert playback._Race(capped).choices(1)[3, capped.path[1][1]] == playback.BARRED

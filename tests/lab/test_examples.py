@@ -60,19 +60,16 @@ def test_a_mutation_is_caught(name, old, new, fault):
 
 
 @pytest.mark.parametrize(
-    ("name", "old", "new"),
+    ("name", "old", "new", "fault"),
     [
-        ("Trail", "BVSLE(swerve, self.number(most))", "And()"),
-        ("OneHot", "abs(w - v) <= most", "True"),
+        ("Trail", "BVSLE(self.number(-most), swerve)", "And()", "the acceleration"),
+        ("OneHot", "end.get(p + v, cnf.FALSE)", "cnf.TRUE", "a move by"),
     ],
 )
-def test_a_wrong_motion_ends_its_run_and_gives_no_wrong_answer(name, old, new):
-    lax = example(name, old, new)
-    result = solve(
-        BEND.replace(obstacles=[], bounds=[0, 0, 6, 0], finish=[[6, 0, 6, 0]]), encoding=lax
-    )
+def test_a_wrong_motion_ends_its_run_and_gives_no_wrong_answer(name, old, new, fault):
+    result = solve(BEND, encoding=example(name, old, new))
     assert (result.status, result.path) == ("unknown", None)
-    assert f"{name} allows the acceleration" in result.reason
+    assert f"{name} allows {fault}" in result.reason
 
 
 @pytest.mark.parametrize("name", LOGICS)

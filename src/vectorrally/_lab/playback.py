@@ -66,6 +66,7 @@ class _Race:
         if not isinstance(result, Result) or result.path is None:
             raise InputError("expected a result of solve that holds a path")
         self.course, self.path = result._course, result.path
+        self.unbarred = Referee.of(self.course.replace(constraints=[], max_speed=None))
         steps = (Move.between(*ends) for ends in pairwise(self.path))
         self.speeds = [self.course.start_speed, *((move.vx, move.vy) for move in steps)]
         ends = (end for moves in range(len(self.path)) for end in self._ends(moves))
@@ -91,16 +92,14 @@ class _Race:
 
     def choices(self, moves: int) -> dict[Point, str]:
         """Where each acceleration would end the next move, with the marker for its fate."""
-        referee, markers = Referee.of(self.course), {}
-        (x, y), cap = self.path[moves], self.course.rules.max_speed
-        for end in self._ends(moves):
-            judged = replay(referee, (*self.path[: moves + 1], end))
-            too_fast = cap is not None and max(abs(end[0] - x), abs(end[1] - y)) > cap
-            if judged.illegal_move is None:
-                markers[end] = OPEN
-            else:
-                markers[end] = BARRED if too_fast or judged.breaks_constraint else CRASH
-        return markers
+
+        def marker(end: Point) -> str:
+            path = (*self.path[: moves + 1], end)
+            if replay(Referee.of(self.course), path).illegal_move is None:
+                return OPEN
+            return BARRED if replay(self.unbarred, path).illegal_move is None else CRASH
+
+        return {end: marker(end) for end in self._ends(moves)}
 
     def _ends(self, moves: int) -> list[Point]:
         rules, most = self.course.rules, self.course.rules.max_acceleration
