@@ -1,6 +1,7 @@
 """The shapes of a course as arrays of vertices."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.path import Path
@@ -56,6 +57,11 @@ def anchor(shape: Shape) -> tuple[float, float]:
     if isinstance(shape, Disc):
         return float(shape.x), float(shape.y)
     pieces = [piece for piece in pieces_of(shape, "touch") if isinstance(piece, Convex)]
-    middle = pieces[(len(pieces) - 1) // 2]
-    x, y = np.mean(middle.vertices, axis=0) / middle.scale
+    return most_central([np.mean(piece.vertices, axis=0) / piece.scale for piece in pieces])
+
+
+def most_central(places: Sequence[Any]) -> tuple[float, float]:
+    """The place that is nearest to the middle of the box round them all."""
+    middle = (np.min(places, axis=0) + np.max(places, axis=0)) / 2
+    x, y = places[np.hypot(*(places - middle).T).argmin()]
     return x, y

@@ -188,10 +188,10 @@ def _checkpoint_numbers(axes: Axes, course: Course) -> None:
         return
     badge = {"boxstyle": "circle,pad=0.22", "facecolor": "white", "edgecolor": CHECKPOINT}
     for number, checkpoint in enumerate(course.checkpoints, start=1):
-        places = np.array([outlines.anchor(shape) for shape in members(checkpoint)])
+        places = [outlines.anchor(shape) for shape in members(checkpoint)]
         # Many shapes, or blocks of cells, share the number of the one in their middle.
         if course.on_grid or len(places) > 4:
-            places = places[[np.hypot(*(places - places.mean(axis=0)).T).argmin()]]
+            places = [outlines.most_central(places)]
         for place in places:
             _label(axes, str(number), place, color=INK, bbox=badge, zorder=1.6)
 

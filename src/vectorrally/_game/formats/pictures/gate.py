@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import NDArray
 
 from vectorrally._errors import InputError
-from vectorrally._game.formats.pictures.sheet import Frame, Geometry
+from vectorrally._game.formats.pictures.sheet import DARK_ROAD, Frame, Geometry
 
 WIDEST_STROKE = 0.75  # or a third of its length
 SHORT_OF_WALL = 1.0  # a stroke that stops farther than this from a wall gets a warning
@@ -30,7 +30,7 @@ def read_gate(
     It must reach the walls, or a car could slip back round its end and win at once.
     """
     if green.is_empty:
-        raise InputError("there is no gate; draw a green stroke across the road")
+        raise InputError("there is no gate; draw a bold green stroke across the road")
     middle, along, length, width = _axis(green)
     if width > max(WIDEST_STROKE, length / 3):
         raise InputError(
@@ -112,8 +112,8 @@ def _from_wall_to_wall(
     covered = [np.ptp(np.clip(span, -stroke.length / 2, stroke.length / 2)) for span in spans]
     if not any(covered):
         raise InputError(
-            f"the green stroke at {frame.pixel(middle)} is not on the start's road; if the paper's "
-            "ruling or a stray mark shuts the start in, paint it out"
+            f"the green stroke at {frame.pixel(middle)} is not on the start's road; look for a "
+            f"stray mark, or {DARK_ROAD}"
         )
     # Short spans are the stroke's ends beyond a wall. Long ones are lanes round an island.
     lanes = [

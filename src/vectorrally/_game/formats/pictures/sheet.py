@@ -11,6 +11,10 @@ from vectorrally._game.formats.pictures.ruling import Ruling
 from vectorrally._game.formats.source import Squares
 
 Geometry = Any  # Shapely's
+DARK_ROAD = (
+    "if the road or the paper's ruling is dark, say what the colours are with --legend "
+    "'#RRGGBB=MEANING'"
+)
 
 
 class Sheet(NamedTuple):

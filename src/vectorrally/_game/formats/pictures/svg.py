@@ -26,7 +26,15 @@ _DRAWN = {
     *("path", "line", "polyline", "polygon", "rect", "circle", "ellipse"),
 }
 _NOT_READ = {"image": "embedded or linked pictures", "foreignObject": "foreign objects"}
-_EFFECTS = re.compile(r"(clip-path|mask|filter|marker)(?:-\w+)?\s*+:\s*+url")
+_STYLES_NOT_READ = {
+    r"clip-path\s*+:\s*+url": "clip paths",
+    r"mask\s*+:\s*+url": "masks",
+    r"filter\s*+:\s*+url": "filters",
+    r"marker(?:-\w+)?\s*+:\s*+url": "markers",
+    r"stroke-dasharray\s*+:[\s0,]*+[1-9.]": "dashes",
+    r"(?:fill|stroke)[\w-]*+\s*+:[^;}]{0,99}(?:var\(|!\s*important)": "CSS variables or priorities",
+}
+_PLAIN_SELECTOR = re.compile(r"\*|#[\w-]+|\w*(?:\.[\w-]+)?|@font-face")
 
 
 def read(source: Source) -> Reading:
@@ -107,9 +115,7 @@ def _check_size(root: "Element") -> None:
 
 def _prune(parent: "Element") -> Iterator[str]:
     """Takes out all but the shapes, and names each thing that might have been a wall."""
-    styles = [f"{key}:{value}" for key, value in parent.attrib.items()]
-    for effect in _EFFECTS.findall(";".join([*styles, parent.text or ""])):
-        yield f"{effect}s".replace("-", " ")
+    yield from _styles_not_read(parent)
     kept = []
     for child in parent:
         if child.tag == "use" and not child.get("href", "#").startswith("#"):
@@ -119,14 +125,29 @@ def _prune(parent: "Element") -> Iterator[str]:
         elif child.tag in _DRAWN:
             yield from _prune(child)
             kept.append(child)
+        if child.tag == "svg" and "viewBox" not in child.attrib:  # svgelements would not move it
+            shift = f"translate({child.attrib.pop('x', 0)}, {child.attrib.pop('y', 0)})"
+            child.tag, child.attrib["transform"] = "g", f"{child.get('transform', '')} {shift}"
         if child.tag == "symbol":  # which is drawn only where it is used
             kept[-1] = parent.makeelement("defs", {})
             kept[-1].append(child)
             child.tag = "g"
             if child.attrib.pop("viewBox", None):
                 yield "scaling of symbols"
+    if parent.tag == "switch":  # whose children are alternatives
+        del kept[1:]
     # A style sheet applies to the whole document, wherever it stands.
     parent[:] = sorted(kept, key=lambda child: child.tag not in ("style", "defs"))
+
+
+def _styles_not_read(element: "Element") -> Iterator[str]:
+    sheet = (element.text or "") if element.tag == "style" else ""
+    sheet = re.sub(r"/\*.*?(?:\*/|$)", "", sheet, flags=re.DOTALL)
+    styles = ";".join([*(f"{key}:{value}" for key, value in element.attrib.items()), sheet])
+    yield from (name for sign, name in _STYLES_NOT_READ.items() if re.search(sign, styles))
+    selectors = ",".join(rule.partition("{")[0] for rule in sheet.split("}"))
+    if not all(_PLAIN_SELECTOR.fullmatch(part.strip()) for part in selectors.split(",")):
+        yield "CSS rules that select by more than a tag, class or id"
 
 
 FORMAT = Format("svg", lambda source: _XML.match(source.content) is not None, read, is_drawing=True)

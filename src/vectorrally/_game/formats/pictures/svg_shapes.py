@@ -23,6 +23,7 @@ MAX_POINTS = 500_000  # on all the curves
 MAX_OVERLAPS = 100_000  # between marks and the light shapes over them; or crossings of one outline
 FARTHEST = 1e9  # pixels
 BACKDROP = 1_600  # pixels along the longer side of the picture in a plot
+WHITE = (255, 255, 255)  # the page, which a legend may call wall
 CAPS = {"round": "round", "square": "square"}
 JOINS = {"round": "round", "bevel": "bevel"}
 
@@ -39,7 +40,7 @@ def read_sheet(document: bytes, squares: Squares, legend: Legend) -> Sheet:
     try:
         with np.errstate(all="ignore"):
             root = svg.SVG.parse(io.BytesIO(document), reify=False, on_error="raise")
-            shapes = [shape for shape in root.elements() if isinstance(shape, svg.Shape)]
+            shapes = list(_shapes(root))
             paints = list(_paints(shapes, squares.cell, grain))
             width, height = _page(root, paints)
     except InputError:
@@ -48,6 +49,7 @@ def read_sheet(document: bytes, squares: Squares, legend: Legend) -> Sheet:
         raise InputError(
             f"not a valid SVG: a shape or style is malformed ({brief(error)})"
         ) from None
+    paints.insert(0, Paint(shapely.box(0, 0, width, height), WHITE, is_opaque=True, is_thin=False))
     kinds = [_kind(paint.colour, legend) for paint in paints]
     visible = _visible(paints, kinds)
     marks = {
@@ -70,6 +72,19 @@ def read_sheet(document: bytes, squares: Squares, legend: Legend) -> Sheet:
     return Sheet(
         width, height, grain, marks, shapely.union_all(pale), ruling, pixels, (), tuple(warnings)
     )
+
+
+def _shapes(element: Any, opacity: float = 1) -> Iterator[Any]:
+    """The shapes from the bottom up. Each takes on the opacity of the groups around it."""
+    stated = str(element.values.get("attributes", {}).get("opacity", 1)).strip()
+    share = float(stated[:-1]) / 100 if stated.endswith("%") else float(stated)
+    opacity *= min(max(share, 0), 1)
+    if isinstance(element, svg.Shape):
+        element.values["opacity"] = opacity
+        yield element
+    elif isinstance(element, list):
+        for child in element:
+            yield from _shapes(child, opacity)
 
 
 def _page(root: Any, paints: Sequence[Paint]) -> tuple[float, float]:
@@ -184,9 +199,7 @@ def _colour(shape: Any, part: str) -> tuple[Colour, bool] | None:
     colour = getattr(shape, part)
     if colour is None or colour.value is None or _is_pattern(shape.values.get(part)):
         return None
-    stated = shape.values.get("opacity", "1").strip()
-    share = float(stated[:-1]) / 100 if stated.endswith("%") else float(stated)
-    opacity = colour.opacity * min(max(share, 0), 1)
+    opacity = colour.opacity * shape.values["opacity"]
     red, green, blue = (
         round(255 - opacity * (255 - c)) for c in (colour.red, colour.green, colour.blue)
     )

@@ -21,7 +21,7 @@ from vectorrally._game.formats.legend import FINISH, START, WALL
 from vectorrally._game.formats.pictures.gaps import pale_crossing, through_gap
 from vectorrally._game.formats.pictures.gate import read_gate
 from vectorrally._game.formats.pictures.ruling import misfit
-from vectorrally._game.formats.pictures.sheet import Frame, Geometry, Sheet
+from vectorrally._game.formats.pictures.sheet import DARK_ROAD, Frame, Geometry, Sheet
 from vectorrally._game.formats.source import Reading, Source, Squares
 from vectorrally._game.geometry.polygons import Point
 from vectorrally._game.geometry.shapes import MAX_POLYGON_POINTS, MAX_SHAPES, read_point
@@ -46,6 +46,8 @@ def read_track(sheet: Sheet, squares: Squares, source: Source) -> Reading:
         raise InputError(f"cell: the picture is over the limit of {MAX_SQUARES:,} squares a side")
     if str(source.changes.get("contact", "touch")).lower() != "touch":
         raise InputError("contact: only the outline of a drawing's ink is kept, so it needs touch")
+    if source.road:
+        raise InputError(f"--road is for a picture with one cell a pixel; {DARK_ROAD}")
     frame = Frame.of(sheet, squares)
     marks = {kind: frame.to_course(area) for kind, area in sheet.marks.items()}
     grain = sheet.grain / squares.cell
@@ -87,7 +89,9 @@ def read_track(sheet: Sheet, squares: Squares, source: Source) -> Reading:
         keys["lap"] = {"gate": _rounded_gate(gate, starts, denominator)}
     elif finish := _polygons(marks[FINISH], grain, denominator):
         keys |= {"finish": finish, "rules": {"contact": "touch", "finish": "cross"}}
-        if not keys["checkpoints"]:
+        if not road.intersects(marks[FINISH]):
+            warnings.append(f"ink lies all the way between the start and the finish; {DARK_ROAD}")
+        elif not keys["checkpoints"]:
             warnings += _reversal(marks[FINISH], road, starts)
     elif keys["checkpoints"]:
         notes.append("There is no finish, so the race ends with its last checkpoint.")
@@ -166,10 +170,10 @@ def _road(page: Geometry, ink: Geometry, starts: Sequence[Point], frame: Frame) 
     if lost := set(range(len(starts))).difference(found):
         start = starts[min(lost)]
         is_inked = page.contains(shapely.Point(start))
-        where = "on ink, or on a ruling as dark as ink" if is_inked else "off the picture"
         raise InputError(
-            f"the start {start}, at {frame.pixel(start)}, is {where}; check --cell and --origin, "
-            "or give --start X,Y"
+            f"the start {start}, at {frame.pixel(start)}, is "
+            f"{'on ink' if is_inked else 'off the picture'}; check --cell and --origin, or give "
+            f"--start X,Y{f'; {DARK_ROAD}' if is_inked else ''}"
         )
     return shapely.MultiPolygon(list(parts[np.unique(within)]))
 
