@@ -39,7 +39,7 @@ def parse_game(text: str, course: Course | None, notation: Notation) -> Path:
         raise InputError("holds digits, not pairs; if they are a keypad's, give --keypad")
     if notation is Notation.ACCELERATIONS:
         return _drive(course, parse_pairs(text, "acceleration"))
-    return parse_pairs(text)
+    return parse_pairs(text, any_title=True)  # a path must begin on a start
 
 
 def listed_game(entries: Sequence[Any], course: Course | None, notation: Notation) -> Path:

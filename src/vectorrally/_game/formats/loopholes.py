@@ -1,15 +1,20 @@
 """Ways to win on a map of cells that the rules allow, but that its author hardly meant.
 
-Each function takes the map's rows, from the bottom, and is then a `Doubt`. None changes an answer.
+Each function is a `Doubt`, once given what it needs of the map, such as its rows from the bottom.
+None changes an answer.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise, product
+from typing import Any
 
+from vectorrally._errors import InputError
 from vectorrally._game.formats.legend import FINISH, WALL
 from vectorrally._game.geometry.polygons import Point, turn
 from vectorrally._game.geometry.shapes import ARROWS
 from vectorrally._game.rules.course import Course
+from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.replay import fault_of
 
 SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 AROUND = tuple(product((-1, 0, 1), repeat=2))
@@ -73,6 +78,24 @@ def reversal(rows: Sequence[str], course: Course, path: Sequence[Point] | None) 
             f"the finish at {met} lies across a circuit, and the path reaches it by reversing "
             "over the line; for a whole lap, mark the far side and give --legend MARK=checkpoint"
         )
+
+
+def unseen_road(
+    blocks: Sequence[Any], warning: str, course: Course, path: Sequence[Point] | None
+) -> Iterator[str]:
+    """A path through blocks of road that an editor does not show, and that may be meant as wall.
+
+    If the path also wins with them as wall, both readings have the same minimum.
+    """
+    if not path:
+        return
+    try:
+        walled = course.replace(start=path[0], obstacles=[*course.obstacles, *blocks])
+        needed = fault_of(Referee.of(walled), path) is not None
+    except InputError:  # the start itself is on them
+        needed = True
+    if needed:
+        yield warning
 
 
 def _finishes_before(rows: Sequence[str], a: Point, b: Point, c: Point, d: Point) -> bool:

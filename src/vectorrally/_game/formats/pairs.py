@@ -13,7 +13,10 @@ from vectorrally._game.geometry.shapes import MAX_COORDINATE
 MAX_MOVES = 1_000_000
 # A move through a `cross` finish can end beyond the limit on a course's coordinates.
 _FARTHEST = 4 * MAX_COORDINATE
-_NUMBER = r"([-+]?\d{1,30}(?:\.\d{1,30})?)"
+_NUMBER = r"([-+]?\d{1,30}(?:\.\d{1,30})?(?:[eE][-+]\d{1,2})?)"
+_ONE_NUMBER = re.compile(_NUMBER)
+_THOUSANDS = re.compile(r"\b[1-9]\d{0,2}\.000\b")
+_COMMENT = re.compile(r"#(?!N/A|NAME\?|(?:DIV/0|NUM|NULL|REF|VALUE)!)")  # not a sheet's error
 _ONE_PAIR = re.compile(rf'["\s]*{_NUMBER}[",;\s]+{_NUMBER}[",;\s]*')
 _PAIR = re.compile(rf"[(\[]\s*{_NUMBER}[,;\s]+{_NUMBER}\s*[)\]]|{_NUMBER},{_NUMBER}(?![\d,.])")
 _PUNCTUATION = re.compile(r'(?:->|[\s\[\](),;"→])*')
@@ -33,22 +36,36 @@ def read_pairs(value: Any, noun: str = "point") -> tuple[Point, ...]:
     return tuple(pairs)
 
 
-def parse_pairs(text: str, noun: str = "point") -> tuple[Point, ...]:
-    """The pairs of a text: JSON, one pair a line, or several such as `(3, 4) -> (5, 6)`."""
+def parse_pairs(text: str, noun: str = "point", *, any_title: bool = False) -> tuple[Point, ...]:
+    """The pairs of a text: JSON, one pair a line, or several such as `(3, 4) -> (5, 6)`.
+
+    Words above the pairs are a title. One that may be a damaged pair, such as `NaN,3`, is refused,
+    unless `any_title` says that the loss of a first pair would be noticed anyway.
+    """
     is_json = re.match(r"\s*\[\s*\[", text)
-    return read_pairs(parse_json(text) if is_json else _typed(text), noun)
+    return read_pairs(parse_json(text) if is_json else _typed(text, any_title), noun)
 
 
-def _typed(text: str) -> list[list[Decimal]]:
+def _typed(text: str, any_title: bool) -> list[list[Decimal]]:
     pairs: list[list[Decimal]] = []
-    for number, line in enumerate(text.replace("−", "-").splitlines(), start=1):
-        line = line.partition("#")[0]
+    unread = None  # about the first line of the title that has a number for a cell
+    for number, whole_line in enumerate(text.replace("−", "-").splitlines(), start=1):
+        line = _COMMENT.split(whole_line, maxsplit=1)[0]
         alone = _ONE_PAIR.fullmatch(line)
+        if not any_title and ";" in line and (doubtful := _THOUSANDS.search(line)):
+            raise InputError(f"line {number}: {doubtful[0]} may be thousands; leave out the point")
         if alone or _PUNCTUATION.fullmatch(_PAIR.sub(" ", line)):
             matches = [alone] if alone else _PAIR.finditer(line)
             pairs += [[Decimal(n) for n in match.groups() if n] for match in matches]
-        elif pairs or not any(map(str.isalpha, line)):  # words above the pairs are a title
-            raise InputError(f"line {number}: expected a pair such as 3,4, found {brief(line)}")
-        elif re.fullmatch(r"\W*[ad]?y\W+[ad]?x\W*", line, re.IGNORECASE):
+            continue
+        complaint = f"line {number}: expected a pair such as 3,4, found {brief(line)}"
+        if pairs or not any(map(str.isalpha, line)):
+            raise InputError(complaint)
+        if re.fullmatch(r"\W*[ad]?y\W+[ad]?x\W*", line, re.IGNORECASE):
             raise InputError(f"line {number}: x must come before y")
+        cells = [cell.strip(' "()[]') for cell in re.split(r"[,;\t]", line)]
+        if any(map(_ONE_NUMBER.fullmatch, cells if len(cells) > 1 else line.split())):
+            unread = unread or f"{complaint}; if it is a title, put # before it"
+    if unread and not (any_title and pairs):
+        raise InputError(unread)
     return pairs

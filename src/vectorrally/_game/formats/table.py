@@ -38,6 +38,8 @@ READERS: list[Format] = [
 
 def read(source: Source, name: str | None = None) -> Reading:
     """The keys of the course in a file, by the reader of that name or the first that claims it."""
+    if not source.content:
+        raise InputError("is empty")
     if name is None:
         row = next(row for row in READERS if row.claims(source))
     else:

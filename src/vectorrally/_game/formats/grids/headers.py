@@ -1,16 +1,16 @@
 """What the grids with a header share. Lines above a header are a title."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from vectorrally._errors import InputError
 from vectorrally._fields import at, whole
 from vectorrally._game.formats.cells import cell_blocks
 from vectorrally._game.formats.grids.families import PADDED, Dialect
 from vectorrally._game.formats.grids.rows import declared_rows
+from vectorrally._game.formats.loopholes import unseen_road
 from vectorrally._game.formats.source import (
     MAX_CELLS,
     MAX_SPARE_LINES,
@@ -19,12 +19,12 @@ from vectorrally._game.formats.source import (
     Source,
     check_size,
 )
-from vectorrally._game.geometry.polygons import Point
-from vectorrally._game.rules.course import Course
-from vectorrally._game.rules.referee import Referee
-from vectorrally._game.rules.replay import fault_of
 
 SIZE = r"([-+]?[0-9]++(?:\.[0-9]*+)?)"
+_USES_PADDING = (
+    "the path uses cells that padding made road, at the ends of short rows, where mdp-lib has "
+    "wall; choose with --legend padding=road or --legend padding=wall"
+)
 
 
 class Header(NamedTuple):
@@ -65,22 +65,4 @@ def read_sized(source: Source, family: Dialect, header: Header, body: Sequence[L
     if source.legend.padding or rows == padded:
         return reading
     padding = cell_blocks([text for _, text in reversed(padded)], PADDED)
-    return reading.doubting(partial(_needs_padding, padding))
-
-
-def _needs_padding(
-    padding: Sequence[Any], course: Course, path: Sequence[Point] | None
-) -> Iterator[str]:
-    """If the path also wins with the padding as wall, both readings have the same minimum."""
-    if not path:
-        return
-    try:
-        walled = course.replace(start=path[0], obstacles=[*course.obstacles, *padding])
-        needed = fault_of(Referee.of(walled), path) is not None
-    except InputError:  # the start itself is on the padding
-        needed = True
-    if needed:
-        yield (
-            "the path uses cells that padding made road, at the ends of short rows, where mdp-lib "
-            "has wall; choose with --legend padding=road or --legend padding=wall"
-        )
+    return reading.doubting(partial(unseen_road, padding, _USES_PADDING))

@@ -59,7 +59,9 @@ def reading_as(place: str, source: Source) -> Iterator[None]:
                 "is not a course file, a grid or a picture; if it is one, name it with --format"
             ) from None
         rows = [text for _, text in body_of(source).lines if text.strip()]
-        if source.guessing and all(map(_PAIR.fullmatch, rows)):
+        if rows and re.fullmatch(r"\W*x\W+y\W*", rows[0], re.IGNORECASE):
+            del rows[0]
+        if source.guessing and rows and all(map(_PAIR.fullmatch, rows)):
             raise InputError(
                 "holds pairs of numbers; give --format points for points to land on, or "
                 "--format separated for a map that is two cells wide"

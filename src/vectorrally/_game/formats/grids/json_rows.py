@@ -13,7 +13,10 @@ from vectorrally._game.formats.legend import spelling
 from vectorrally._game.formats.source import MAX_CELLS, Format, Reading, Source
 
 JSON_ROWS = TYPED._replace(name="a JSON grid")
-_OPENING = re.compile(r"""\s*+\[\s*+(?:"|'.*',|\[\s*+(?:["'0-9-]|true\b|false\b))""")
+# A list of texts, or of lists, but no table of TOML's. A title above it is named as not JSON.
+_OPENING = re.compile(
+    r"""(?:[^={\[]{0,500}\n)?\s*+\[\s*+(?:"|'.*',|\[(?!\s*+[A-Za-z][\w.]*+\s*+\]\]))"""
+)
 
 
 def read(source: Source) -> Reading:

@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from vectorrally._errors import InputError
-from vectorrally._game.formats.source import MAX_SPARE_LINES, Line, check_size
+from vectorrally._game.formats.loopholes import unseen_road
+from vectorrally._game.formats.source import MAX_SPARE_LINES, Line, Source, check_size
+from vectorrally._game.rules.provenance import Doubt
 
 Row = tuple[int, Sequence[str]]  # its number in the file, and its cells; a `Line` is one
 _ARROW = re.compile(r"\w ?(?:[-=]>|<[-=]) ?\w")  # as in prose or code
@@ -53,6 +56,21 @@ def even_rows(lines: Sequence[Line]) -> list[Line]:
             hint = "(spaces count, also at the end of a line)"
             raise InputError(f"line {number}: {_ragged(len(text), width)} {hint}")
     return rows
+
+
+def blank_margins(rows: Sequence[Line], source: Source) -> Iterator[Doubt]:
+    """A doubt about spaces before or after every row, which are road round the outer wall."""
+    width, texts = len(rows[0].text), [text for _, text in rows]
+    left = width - max(len(text.lstrip(" ")) for text in texts)
+    right = max(len(text.rstrip(" ")) for text in texts)
+    spans = [(x1, x2) for x1, x2 in ((0, left - 1), (right, width - 1)) if x1 <= x2]
+    if spans and " " not in source.legend.marks:
+        blocks = [{"cells": [x1, 0, x2, len(rows) - 1]} for x1, x2 in spans]
+        warning = (
+            "the path uses the spaces before or after every row, which were read as road; take "
+            "them out, or say so with --legend ' =road'"
+        )
+        yield partial(unseen_road, blocks, warning)
 
 
 def check_even(rows: Sequence[Row], unit: str = "line") -> None:

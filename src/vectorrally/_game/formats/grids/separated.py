@@ -32,7 +32,7 @@ def claims(source: Source) -> bool:
         if is_separator(delimiter, texts):
             raise InputError(
                 f"{delimiter!r} is in the legend, but seems to separate the cells; leave it out, "
-                "or give --format typed"
+                "or, only if each is itself a cell, give --format typed"
             )
         return False
     if body.size and Decimal(body.size.width) == max(map(len, texts)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from vectorrally._fields import at
 from vectorrally._game.formats.grids.headers import read_sized
 from vectorrally._game.formats.grids.headless import TYPED, body_of, reading_as, with_rows_above
-from vectorrally._game.formats.grids.rows import even_rows
+from vectorrally._game.formats.grids.rows import blank_margins, even_rows
 from vectorrally._game.formats.source import Format, Line, Reading, Source
 
 MOSTLY, FEW_MARKS = 0.8, 6
@@ -18,7 +18,8 @@ def read(source: Source) -> Reading:
             with at("under WIDTH HEIGHT"):
                 return read_sized(source, TYPED, body.size, body.lines)
         body = with_rows_above(body)
-        reading = TYPED.read(even_rows(body.lines), body.titles, source)
+        rows = even_rows(body.lines)
+        reading = TYPED.read(rows, body.titles, source).doubting(*blank_margins(rows, source))
     return reading.warning(*_spaced_out(body.lines)) if source.guessing else reading
 
 

@@ -6,7 +6,7 @@ from vectorrally._errors import InputError, brief
 from vectorrally._game.formats.cells import read_cells
 from vectorrally._game.formats.grids.families import describe, marks_in, translate
 from vectorrally._game.formats.grids.headless import Body, body_of, reading_as, with_rows_above
-from vectorrally._game.formats.grids.rows import Row, even_rows, usual_width
+from vectorrally._game.formats.grids.rows import Row, blank_margins, even_rows, usual_width
 from vectorrally._game.formats.legend import ROAD, START, WALL
 from vectorrally._game.formats.source import Format, Line, Reading, Source
 from vectorrally._game.geometry.shapes import ARROWS
@@ -29,7 +29,8 @@ def read(source: Source) -> Reading:
     with reading_as(place, source):
         body = with_rows_above(body_of(source))
         _refuse_doubtful_title(body)
-        return read_rows(ZHAW, even_rows(body.lines), body.titles, source)
+        rows = even_rows(body.lines)
+        return read_rows(ZHAW, rows, body.titles, source).doubting(*blank_margins(rows, source))
 
 
 def read_rows(name: str, rows: Sequence[Row], titles: Sequence[Line], source: Source) -> Reading:

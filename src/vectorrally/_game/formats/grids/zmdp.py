@@ -10,7 +10,7 @@ from vectorrally._errors import InputError
 from vectorrally._fields import at
 from vectorrally._game.formats.grids.families import Dialect
 from vectorrally._game.formats.grids.headers import find
-from vectorrally._game.formats.grids.rows import even_rows, is_text
+from vectorrally._game.formats.grids.rows import blank_margins, even_rows, is_text
 from vectorrally._game.formats.source import Format, Line, Reading, Source
 
 ZMDP = Dialect("a ZMDP grid", wall="@", road=" ", start="s", finish="f")
@@ -33,7 +33,7 @@ def read(source: Source) -> Reading:
         header, body = source.lines[: found[0] - 1], source.lines[found[0] :]
         titles = [line for line in _without_comments(header) if not _is_setting(line)]
         rows = even_rows(body if "#" in source.legend.marks else _without_comments(body))
-        return ZMDP.read(rows, titles, source)
+        return ZMDP.read(rows, titles, source).doubting(*blank_margins(rows, source))
 
 
 def _is_setting(line: Line) -> bool:
