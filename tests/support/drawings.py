@@ -96,12 +96,6 @@ def true_lap(circuit, stroke):
     return fewest_moves(ink, circuit.start, (outer_end, inner_end))  # with y down, left is right
 
 
-def traced_lap(course):
-    """The best lap of a course that was read, by the same search and no engine."""
-    walls = shapely.MultiLineString([wall.to_data()["wall"] for wall in course.obstacles])
-    return fewest_moves(walls, course.start[0], course.lap.to_data()["gate"])
-
-
 def fewest_moves(ink, start, gate):
     """Breadth-first search in floats. A point is ahead if it is on the gate's left."""
     shapely.prepare(ink)

@@ -1,4 +1,6 @@
+import errno
 from itertools import combinations
+from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib as mpl
@@ -9,7 +11,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.quiver import Quiver
 from PIL import Image
 
-from vectorrally import Course, InputError, load
+from vectorrally import Course, InputError, load, solve
 from vectorrally._game import drawing
 from vectorrally._game.drawing import page, scene
 
@@ -131,3 +133,46 @@ def test_a_picture_that_cannot_be_saved(tmp_path, name, message):
     (tmp_path / "d.png").mkdir()
     with pytest.raises(InputError, match=message):
         drawing.save(load("paper"), None, tmp_path / name)
+
+
+@pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
+def test_a_plot_that_fails_keeps_the_old_picture(tmp_path, monkeypatch, fault):
+    def write_half(file, content):
+        with file.open("wb") as opened:
+            opened.write(content[: len(content) // 2])
+        raise fault
+
+    (tmp_path / "old.svg").write_text("the old picture")
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    with pytest.raises((InputError, KeyboardInterrupt)):
+        drawing.save(load("paper"), PATH, tmp_path / "old.svg")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["the old picture"]
+
+
+def test_a_results_picture_is_titled_with_every_constraint(tmp_path):
+    result = solve(load("paper", constraint="speed <= 2"), constraints="vx >= 0", solver="search")
+    result.plot(tmp_path / "slow.svg")
+    text = (tmp_path / "slow.svg").read_text()
+    assert "constraints: speed &lt;= 2; vx &gt;= 0" in text
+
+
+@pytest.mark.parametrize("kind", ["png", "svg"])
+def test_a_drawing_lies_under_its_own_points(tmp_path, kind):
+    """A yellow doodle, which is not read, is seen where it was drawn."""
+    file = tmp_path / f"sheet.{kind}"
+    if kind == "svg":
+        file.write_text(
+            '<svg width="110" height="90"><rect x="65" y="15" width="10" height="10" fill="#ff0"/>'
+            '<circle cx="30" cy="70" r="4" fill="red"/><circle cx="90" cy="70" r="4" fill="green"/>'
+            "</svg>"
+        )
+    else:
+        picture = Image.new("RGB", (110, 90), "white")
+        for colour, x, y in [("yellow", 70, 20), ("red", 30, 70), ("green", 90, 70)]:
+            picture.paste(colour, (x - 5, y - 5, x + 5, y + 5))
+        picture.save(file)
+    course = load(file, cell=20, origin=(10, 10))
+    axes = axes_of(course)
+    x, y = axes.transData.transform((3, 3.5))
+    assert course.start == ((1, 1),)
+    assert tuple(np.asarray(axes.figure.canvas.buffer_rgba())[-int(y), int(x), :3]) == (255, 255, 0)

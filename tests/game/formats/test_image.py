@@ -6,9 +6,8 @@ import pytest
 from PIL import Image
 
 from support.cells import cells_of
-from support.paint import painted_bend
-from vectorrally import InputError
-from vectorrally._game.public import load
+from support.paint import painted_bend, png
+from vectorrally import InputError, load, solve
 
 COLOURS = {
     "#": (0, 0, 0),
@@ -24,15 +23,6 @@ def picture(rows):
     image = Image.new("RGB", (len(rows[0]), len(rows)))
     image.putdata([COLOURS[mark] for row in rows for mark in row])
     return image
-
-
-def png(width, height, depth, kind, **chunks):
-    header = struct.pack(">IIBBBBB", width, height, depth, kind, 0, 0, 0)
-    content = b"\x89PNG\r\n\x1a\n"
-    for name, data in {"IHDR": header, **chunks, "IEND": b""}.items():
-        chunk = name.encode() + data
-        content += struct.pack(">I", len(data)) + chunk + struct.pack(">I", zlib.crc32(chunk))
-    return content
 
 
 @pytest.fixture
@@ -130,6 +120,33 @@ def test_sixteen_bit_colour_with_a_transparent_colour(read):
     row = struct.pack(">B12H", 0, 32768, 32767, 0, 0x1234, 0, 0, 0x3400, 0, 0, 0, 0, 32768)
     clear = struct.pack(">3H", 0x1234, 0, 0)
     assert read(png(4, 1, 16, 2, tRNS=clear, IDAT=zlib.compress(row)), road="light") == ["s.#f"]
+
+
+@pytest.mark.parametrize("clear", [(0, 0, 1), (0x1200, 0, 0), (0x34, 0x34, 0x34)])
+def test_a_transparent_colour_of_sixteen_bits_leaves_opaque_black(read, clear):
+    row = struct.pack(">B12H", 0, 65535, 0, 0, *clear, 0, 0, 0, 0, 0, 65535)
+    content = png(4, 1, 16, 2, tRNS=struct.pack(">3H", *clear), IDAT=zlib.compress(row))
+    assert read(content, road="light") == ["s.#f"]
+
+
+def test_sixteen_bit_grey_with_a_transparent_shade(tmp_path):
+    row = struct.pack(">B4H", 0, 65535, 1, 0, 0x4000)
+    content = png(4, 1, 16, 0, tRNS=struct.pack(">H", 1), IDAT=zlib.compress(row))
+    (tmp_path / "grey.png").write_bytes(content)
+    course = load(tmp_path / "grey.png", legend={"#404040": "finish"}, start=[0, 0], road="light")
+    assert cells_of(course) == ["s.#f"]
+
+
+def test_colours_that_a_legend_lacks_are_named(tmp_path):
+    picture(["s.fg"]).save(tmp_path / "track.png")
+    result = solve(load(tmp_path / "track.png", legend={"#00F": "checkpoint", "#f00": "start"}))
+    assert result.moves == 2
+    assert "#00ff00 as finish, #ffffff as road" in result.warnings[0]
+
+
+def test_a_path_between_diagonal_pixels_is_warned_of(tmp_path):
+    picture(["s#..", "#...", "..f."]).save(tmp_path / "track.png")
+    assert "slips between" in solve(load(tmp_path / "track.png", road="light")).warnings[0]
 
 
 @pytest.mark.parametrize("mode", ["1", "L", "LA", "I;16"])

@@ -1,5 +1,7 @@
 """Files as people have them, from the reader through to the answer."""
 
+import hashlib
+import json
 import re
 
 import pytest
@@ -7,9 +9,10 @@ import pytest
 from support.paint import painted_bend
 from support.reference import shortest
 from support.tracks import TRACKS, expected_rows, needs_tracks
-from vectorrally import InputError, load, solve
+from vectorrally import InputError, count, load, solve
 
 ROWS = expected_rows()
+POPOV = ["0.ppm", "1.ppm", "2.ppm", "3.png", "3a.png"]
 SAMPLE = [
     "jhu/odd-crlf/L-track.txt",
     "mdplib/small-error.track",
@@ -42,6 +45,53 @@ def test_every_track_loads_or_is_refused_for_its_cause(file):
 def test_a_track_of_each_family_has_its_known_answer(file, contact, column):
     result = solve(load(TRACKS / file, contact=contact), solver="cadical")
     assert (result.status, result.moves) == ("optimal", int(ROWS[file][column]))
+
+
+@needs_tracks
+def test_every_track_that_the_release_read_gives_the_same_course():
+    """The digest was taken with release 0.1.0."""
+    files = [(file, None) for file, row in ROWS.items() if not row["moves"].startswith("refused")]
+    files += [(f"images/popov/map{name}", "dark") for name in POPOV]
+    courses = [load(TRACKS / file, road=road).to_data() for file, road in files]
+    digest = hashlib.sha256(json.dumps(courses, sort_keys=True).encode()).hexdigest()
+    assert (len(files), digest[:32]) == (162, "7a2471779a946ecea7179eb527ebeacc")
+
+
+@needs_tracks
+@pytest.mark.parametrize(("halves", "moves"), [("up", 41), ("screen", 42)])
+def test_mombas_halves_cost_a_move_on_hansen_bigger(halves, moves):
+    course = load(TRACKS / "racetrackgym/hansen-bigger.track", contact="rounded", halves=halves)
+    result = solve(course, solver="search")
+    assert (result.status, result.moves) == ("optimal", moves)
+
+
+@needs_tracks
+@pytest.mark.parametrize(
+    ("file", "wall", "moves", "forwards"),
+    [
+        ("easy-rl.txt", 1, 6, None),
+        ("sutton-left.csv", 0, 9, (10, 61)),
+        ("sutton-right.csv", 0, 7, (8, 802)),
+    ],
+)
+def test_the_maps_of_numbers(file, wall, moves, forwards):
+    legend = {wall: "wall", 1 - wall: "road", 2: "start", 3: "finish"}
+    course = load(TRACKS / "numeric" / file, legend=legend)
+    result = solve(course)
+    assert (result.status, result.moves) == ("optimal", moves)
+    if forwards:
+        counted = count(course.replace(constraint="0 <= vx <= 4 and 0 <= vy <= 4 and vx + vy > 0"))
+        assert (counted.moves, counted.paths) == forwards
+
+
+@needs_tracks
+def test_a_painted_circuit_with_its_own_palette():
+    file = TRACKS / "images/boschloo/example_mask.png"
+    assert "long red mark" in solve(load(file, cell=15)).warnings[0]
+    legend = {"#00f": "wall", "#ff0": "road", "#7f7f7f": "road", "#0ff": "start", "#000": "finish"}
+    legend |= dict.fromkeys(["#0f0", "#f00", "#f0f", "#ff7f00"], "checkpoint")
+    result = solve(load(file, cell=15, legend=legend))
+    assert (result.status, result.moves, result.warnings) == ("optimal", 38, ())
 
 
 @needs_tracks

@@ -5,18 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+Plane = NDArray[Any]  # a value for each pixel
 
-def dilation(values: NDArray[Any], radius: int) -> NDArray[Any]:
+
+def dilation(values: Plane, radius: int) -> Plane:
     """The largest value within `radius` of each pixel."""
     return _spread(values, radius, np.maximum)
 
 
-def closing(values: NDArray[Any], radius: int) -> NDArray[Any]:
+def closing(values: Plane, radius: int) -> Plane:
     """The picture without the dark marks that are narrower than the window. Edges stay in place."""
     return _spread(dilation(values, radius), radius, np.minimum)
 
 
-def _spread(values: NDArray[Any], radius: int, pick: np.ufunc) -> NDArray[Any]:
+def _spread(values: Plane, radius: int, pick: np.ufunc) -> Plane:
     for _ in range(2):  # once along each axis
         reach = 0
         while reach < radius:

@@ -36,6 +36,7 @@ def read_gate(
         raise InputError(
             f"with --lap, the green marks around {frame.pixel(middle)} must be one straight stroke"
         )
+    width = min(width, green.area / length)  # its mean, which a stray stub does not raise
     middle, along = _on_ruling(middle, along, length, width / 2 + grain)
     stroke = shapely.LineString([middle - along * length / 2, middle + along * length / 2])
     ends = _from_wall_to_wall(stroke, middle, along, road, frame)

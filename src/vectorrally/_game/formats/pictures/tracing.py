@@ -1,14 +1,11 @@
 """Tracing the outlines of the pen strokes in a scan or a photo.
 
-The light is evened out first (flat-field correction): each pixel is divided by the brightness of
-the bare paper there, which a morphological closing gives. A stroke's edge is then where it is about
-half as dark as its middle, so that blur neither widens nor narrows it, and marching squares finds
-that edge to a fraction of a pixel.
+Once the light is even, a stroke's edge is where it is about half as dark as its middle, so that
+blur neither widens nor narrows it. Marching squares finds that edge to a fraction of a pixel.
 """
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any
 
 import contourpy
 import numpy as np
@@ -19,8 +16,9 @@ from PIL import Image
 from vectorrally._errors import InputError
 from vectorrally._game.formats.legend import FINISH, ROAD, START, WALL, Colour, Legend
 from vectorrally._game.formats.pictures.decoding import decode
-from vectorrally._game.formats.pictures.filters import closing, dilation
-from vectorrally._game.formats.pictures.pens import FAINT, PALE, Pens, pens_of
+from vectorrally._game.formats.pictures.filters import Plane, dilation
+from vectorrally._game.formats.pictures.lighting import evenly_lit
+from vectorrally._game.formats.pictures.pens import FAINT, PALE, pens_in_picture
 from vectorrally._game.formats.pictures.ruling import find_ruling
 from vectorrally._game.formats.pictures.sheet import Geometry, Sheet, unused_colour
 from vectorrally._game.formats.source import Squares
@@ -30,12 +28,8 @@ MAX_TRACED = 16_000_000  # a larger picture is halved, as cameras themselves do 
 MAX_OUTLINE = 2_000_000  # pixels on the edges of the marks of one pen
 SMALLEST_SQUARE = 4  # pixels
 BACKDROP = 1_600  # pixels along the longer side of the picture in a plot
-SHADOW = 0.85  # the share of the light nearby that the paper is taken to keep, at the least
-FALL_OFF = 2.5  # across the picture, the light falls by at most a factor of e to this power
 EDGE = 0.45  # of a stroke's darkness; under a half, or a hairline breaks where two pixels share it
 COLOUR_SLACK = 48  # how far, on each channel of 255, a pixel may be from a legend's colour
-
-Plane = NDArray[Any]
 
 
 def trace(content: bytes, squares: Squares, legend: Legend) -> Sheet:
@@ -50,7 +44,7 @@ def trace(content: bytes, squares: Squares, legend: Legend) -> Sheet:
         )
     picture = picture.reduce(grain)
     colours = np.asarray(picture)
-    darkness, is_red, is_green = _pens(colours, cell)
+    darkness, is_red, is_green = pens_in_picture(*evenly_lit(colours, cell), cell=cell)
     pens = {WALL: ~(is_red | is_green), START: is_red, FINISH: is_green}
     warnings = []
     for colour, painted in _legend_areas(colours, legend):
@@ -98,47 +92,6 @@ def _backdrop(content: bytes) -> Image.Image:
     picture = decode(content, _check_size, upright=True)
     picture.thumbnail((BACKDROP, BACKDROP))
     return picture
-
-
-def _evenly_lit(colours: Plane, cell: float) -> Iterator[Plane]:
-    """Each channel, as a share of the bare paper's.
-
-    The closing follows even a sharp shadow, but would take a wide area of paint for dark paper. So
-    the paper is never much darker than light that falls off gradually would leave it.
-    """
-    for channel in np.moveaxis(colours, 2, 0):
-        plane = np.ascontiguousarray(channel)
-        paper = closing(plane, max(4, round(cell / 2)))
-        floor = Image.fromarray(SHADOW * _gradual_light(paper)).resize(
-            plane.shape[::-1], Image.Resampling.BILINEAR
-        )
-        yield np.minimum(plane / np.maximum(np.maximum(paper, floor), np.float32(1)), 1)
-
-
-def _pens(colours: Plane, cell: float) -> Pens:
-    """Each pixel's pen. Blur mixes red with green, and JPEG washes the colour out of a thin line.
-
-    Either would leave what looks like ink across the road. So near a green mark, a weaker tint is
-    green too (hysteresis), and the seam between red and green is no wall.
-    """
-    red, green, blue = _evenly_lit(colours, cell)
-    darkness, is_red, is_green = pens_of(red, green, blue)
-    near = dilation(is_green & (darkness > FAINT), round(cell))
-    is_green[near] |= pens_of(red[near], green[near], blue[near], strictness=0.55).is_green
-    reach = max(2, round(cell / 15))
-    by_red, by_green = (dilation(pen & (darkness > FAINT), reach) for pen in (is_red, is_green))
-    return Pens(darkness, is_red, is_green | (by_red & by_green & ~is_red))
-
-
-def _gradual_light(paper: Plane) -> Plane:
-    """On a coarse grid, the least light that is nowhere below the paper and falls off slowly."""
-    block = max(paper.shape) // 48 + 1
-    light = np.asarray(Image.fromarray(paper).reduce(block), np.float32)
-    for _ in range(2):  # once along each axis
-        places = np.arange(len(light)) * block / max(paper.shape)
-        kept = np.exp(-FALL_OFF * np.abs(places[:, None] - places), dtype=np.float32)
-        light = (kept[:, :, None] * light).max(axis=1).T
-    return light
 
 
 def _legend_areas(colours: Plane, legend: Legend) -> Iterator[tuple[Colour, Plane]]:
