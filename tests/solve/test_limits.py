@@ -12,6 +12,7 @@ import pytest
 
 from support.cli import COMMAND
 from vectorrally import InputError, load, solve
+from vectorrally._engines.explicit.search import Search
 
 # Far beyond what the nonlinear encoding can finish.
 ENDLESS = ["solve", "paper-x100", "--encoding", "paper", "--json"]
@@ -89,25 +90,30 @@ def crash(*arguments):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_under_auto_the_others_go_on(monkeypatch, jobs):
-    monkeypatch.setattr("vectorrally._engines.explicit.horizons.Layered.check", crash)
+    monkeypatch.setattr("vectorrally._engines.explicit.passes.Pass.advance", crash)
     result = solve(load("paper"), jobs=jobs)
     assert (result.status, result.moves) == ("optimal", 12)
-    assert result.bound_by in ("z3/cuts", "cadical/order")
+    assert result.path_by in ("z3/cuts", "cadical/order")
 
 
-def test_the_scouts_path_comes_with_a_gap(monkeypatch):
-    monkeypatch.setattr("vectorrally._engines.explicit.horizons.Layered.check", crash)
+def test_a_path_outlives_the_engine_that_found_it(monkeypatch):
+    findings = Search._findings
+
+    def until_there_is_a_path(self, exact):
+        return crash() if self.path else findings(self, exact)
+
+    monkeypatch.setattr(Search, "_findings", until_there_is_a_path)
     monkeypatch.setattr("vectorrally._core.refinement.Refinement.check", crash)
-    result = solve(load("paper"), jobs=2)
-    # Three moves cover at most 1 + 2 + 3, and the finish is 8 away.
-    assert (result.status, result.lower_bound, result.bound_by) == ("feasible", 4, "scout")
+    result = solve(load("forest-200"), jobs=2)
+    assert (result.status, result.path_by, result.bound_by) == ("feasible", "search", "search")
+    assert result.lower_bound <= 35 <= result.moves
 
 
 def test_a_small_course_starts_one_engine(monkeypatch):
     monkeypatch.setattr("vectorrally._engines.explicit.rows.HEAD_START", 600)
     result = solve(load("paper"), jobs=2)
-    assert {entry["engine"] for entry in result.history} == {"sweep"}
-    assert (result.path_by, result.bound_by) == ("sweep", "sweep")
+    assert {entry["engine"] for entry in result.history} == {"search"}
+    assert (result.path_by, result.bound_by) == ("search", "search")
 
 
 def test_a_script_needs_no_main_guard(tmp_path):

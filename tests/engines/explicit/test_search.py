@@ -42,6 +42,16 @@ def reachable(course):
     return graph
 
 
+def unpacked(layer):
+    rows = zip(*(column.tolist() for column in layer[:-1]), strict=True)
+    return {
+        (x + bit % 8, y + bit // 8, *others)
+        for x, y, *others, word in rows
+        for bit in range(64)
+        if word >> bit & 1
+    }
+
+
 def flat(state):
     point, speed, collected, laps, _ = state
     return (*point, *speed, sum(1 << n for n in collected), laps)
@@ -88,9 +98,9 @@ def test_fast_moves_are_judged_as_the_referee_does(seed):
             after, legal = referee.advance(before, move)
             wins |= (won := bool(referee.wins(before, move)))
             expected |= {(*move.end, vx, vy, *after)} if legal and not won else set()
-    search = Pass(Compiled(course), aim=Aim.ALL_WINS)
-    search.advance(0)
-    assert (set(search.arrivals(1)), search.has_won) == (expected, wins)
+    first, *others = layers(course, 2)
+    assert first.wins == wins
+    assert wins or set().union(*map(unpacked, others)) == expected
 
 
 def test_threads_change_nothing():
@@ -156,7 +166,8 @@ def test_sets_of_states_agree_with_the_reference(seed):
         flat(state): n for state, n in left.items() if state
     }
     if len(left) == 1:
-        assert exhaust(course).states() == sorted(map(flat, graph))
+        assert exhaust(course)
+        assert set().union(*map(unpacked, layers(course, None))) == set(map(flat, graph))
         assert optimal_states(course) is None
         return
     assert exhaust(course) is None

@@ -2,10 +2,11 @@
 
 import os
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from ctypes import byref
 from itertools import chain
 from typing import Any
+from weakref import proxy
 
 from vectorrally._engines.explicit.native import (
     NEVER,
@@ -15,12 +16,11 @@ from vectorrally._engines.explicit.native import (
     WriteProgram,
     kernel,
 )
+from vectorrally._engines.explicit.outlines import HALVES, written_region
 from vectorrally._engines.explicit.scope import beyond_search
-from vectorrally._errors import InternalError
 from vectorrally._failures import Cause, GaveUpError
-from vectorrally._game.geometry.conditions import AtSpeed, Gate, Landing
 from vectorrally._game.geometry.moves import Move
-from vectorrally._game.geometry.pieces import Circle, Convex, Piece, Raster, Seam
+from vectorrally._game.geometry.pieces import Piece
 from vectorrally._game.geometry.shapes import MAX_COORDINATE
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.features import Feature
@@ -35,8 +35,6 @@ _LARGEST_PRODUCT = 2**59  # of a speed and a scaled coordinate
 # In the order of the kernel's enumerations.
 _FINISHES = ("stop", "land", "pass", "cross", "lap")
 _CELL_CONTACTS = ("land", "enter", "touch", "rounded")
-_HALVES = ("up", "screen", "back")
-_CONVEX, _CIRCLE, _SEAM, _RASTER = range(4)
 
 
 class Compiled:
@@ -76,8 +74,11 @@ class Compiled:
         course, referee, rules = self.course, self.referee, self.course.rules
         starts, made = self._starts(), self.origin.moves if self.origin else 0
         layout = referee.layout
-        goal = referee.forward.pieces if course.lap else layout.finish
-        regions = [list(layout.sources), goal, *layout.checkpoints]
+        finish, *checkpoints = (
+            list(chain(*map(self._target, pieces)))
+            for pieces in (layout.finish, *layout.checkpoints)
+        )
+        regions = [list(layout.sources), referee.forward.pieces or finish, *checkpoints]
         return KernelRules(
             bounds=tuple(course.bounds.to_data()),
             top=self.top,
@@ -85,7 +86,7 @@ class Compiled:
             sideways=self._kept([rules.sideways_limits()]),
             finish=_FINISHES.index("lap" if course.lap else rules.finish or "land"),
             cell_contact=_CELL_CONTACTS.index(rules.contact) if course.on_grid else 0,
-            halves=_HALVES.index(rules.halves),
+            halves=HALVES.index(rules.halves),
             scale=course.scale,
             checkpoints=len(course.checkpoints),
             ordered=rules.checkpoints == "ordered",
@@ -93,8 +94,8 @@ class Compiled:
             start_count=len(starts),
             starts=self._kept(starts),
             last_timed_move=max(_last_timed_move(course) - made, 0),
-            regions=self._kept(_written_region(pieces, course.scale) for pieces in regions),
-            referee_awards=Awards(_asking(referee, self.faults)),
+            regions=self._kept(written_region(pieces, course.scale) for pieces in regions),
+            referee_awards=Awards(_asking(proxy(self))),
             write_program=WriteProgram(_writing(course, made, self.faults)),
         )
 
@@ -108,17 +109,25 @@ class Compiled:
             return [(*origin.point, *origin.speed, *origin.progress)]
         return [(*p, *course.start_speed, *self.referee.begin(p)[0]) for p in course.start]
 
+    def _target(self, piece: Piece) -> Iterator[Piece]:
+        yield piece
+
+    def _awards(self, progress: Progress, move: Move) -> bool:
+        return bool(self.referee.wins(progress, move))
+
     def _kept(self, rows: Iterable[Iterable[int]]) -> int:
         self._arrays.append(array("q", chain.from_iterable(rows)))
         return self._arrays[-1].buffer_info()[0]
 
 
-def _asking(referee: Referee, faults: list[BaseException]) -> Callable[[Any], bool]:
+def _asking(compiled: Compiled) -> Callable[[Any], bool]:
+    """Takes a weak proxy: a cycle would keep the kernel's memory until the collector runs."""
+
     def awards(state: Any) -> bool:
         try:
-            return bool(referee.wins(Progress(*state[4:6]), Move(*state[:4])))
+            return compiled._awards(Progress(*state[4:6]), Move(*state[:4]))
         except BaseException as fault:  # it cannot pass through the kernel, and must not be lost
-            faults.append(fault)
+            compiled.faults.append(fault)
             return False
 
     return awards
@@ -150,39 +159,3 @@ def _writing(course: Course, made: int, faults: list[BaseException]) -> Callable
             faults.append(fault)
 
     return write_program
-
-
-def _written_region(pieces: Sequence[Piece], scale: int) -> list[int]:
-    """As `read_piece` in kernel/pieces.c reads them."""
-    data = [len(pieces)]
-    for piece in pieces:
-        speeds: tuple[int, ...] = ()
-        landing = False
-        while isinstance(piece, AtSpeed | Landing):
-            if isinstance(piece, AtSpeed):
-                (slowest_x, fastest_x), (slowest_y, fastest_y) = piece.speeds
-                speeds = slowest_x, slowest_y, fastest_x, fastest_y
-            else:
-                landing = True
-            piece = piece.piece
-        kind, is_open, numbers = _outline(piece.line if isinstance(piece, Gate) else piece, scale)
-        halves = _HALVES.index(piece.halves) if isinstance(piece, Raster) else 0
-        data += (kind, is_open, landing, halves, bool(speeds), len(numbers), *speeds, *numbers)
-    return data
-
-
-def _outline(piece: Piece, scale: int) -> tuple[int, bool, Sequence[int]]:
-    """The kind of a piece, whether it is open, and its numbers in parts of a cell."""
-    if isinstance(piece, Raster):
-        return _RASTER, False, piece.extent
-    numbers: Sequence[int]
-    if isinstance(piece, Convex):
-        kind, is_open, numbers = _CONVEX, not piece.closed, tuple(chain(*piece.vertices))
-    elif isinstance(piece, Circle):
-        kind, is_open, numbers = _CIRCLE, not piece.closed, piece.scaled
-    elif isinstance(piece, Seam):
-        kind, is_open, numbers = _SEAM, False, (*piece.a, *piece.b)
-    else:
-        raise InternalError(f"the search does not know a piece like {piece}")
-    times = scale // piece.scale
-    return kind, is_open, numbers if times == 1 else [times * n for n in numbers]

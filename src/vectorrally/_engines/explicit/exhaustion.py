@@ -1,21 +1,17 @@
 """Visiting every state that the car can be in, with no pruning, to show that none has a win."""
 
+from typing import NamedTuple
+
 from vectorrally._engines.explicit.compiled import Compiled
 from vectorrally._engines.explicit.passes import Pass
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.course import Course
 
 
-class Exhaustion:
-    """A pass that has run out of moves. `size` counts the moves that it tried."""
+class Exhaustion(NamedTuple):
+    """The proof of a pass that has run out of moves."""
 
-    def __init__(self, search: Pass) -> None:
-        self._search, self.size = search, search.states
-
-    def states(self) -> list[tuple[int, ...]]:
-        """As (x, y, vx, vy, collected, laps), sorted."""
-        layers = map(self._search.arrivals, range(self._search.depth + 1))
-        return sorted({state for layer in layers for state in layer})
+    size: int  # the moves that it tried
 
 
 def exhaust(
@@ -32,4 +28,4 @@ def exhaust(
             search.advance(0)
     except GaveUpError:
         return None
-    return None if search.has_won else Exhaustion(search)
+    return None if search.has_won else Exhaustion(search.states)

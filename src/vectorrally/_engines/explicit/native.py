@@ -52,7 +52,11 @@ class KernelRules(Structure):
 
 
 class KernelPlan(Structure):
-    _fields_ = (("projections", c_void_p * 2), *_numbers("horizon", "width", "aim", "threads"))
+    _fields_ = (
+        ("projections", c_void_p * 2),
+        *_numbers("horizon", "width", "aim", "threads"),
+        ("tube", c_void_p),
+    )
 
 
 class SearchHead(Structure):

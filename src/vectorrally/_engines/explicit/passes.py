@@ -2,16 +2,18 @@
 
 It tries each move once, in the first layer that has it. A move is dropped only if a projection
 shows that it cannot lead to a win in time. So a pass finds the shortest race if that is within its
-horizon, and otherwise refutes the horizon. With a `width` it is a beam search, and does neither.
+horizon, and otherwise refutes the horizon. With a `width` it is a beam search, and with a
+`tube` it keeps each move within two boxes, of its start and its speed. Those prove nothing.
 """
 
+from array import array
 from collections.abc import Callable, Iterator, Sequence
 from ctypes import byref, c_int64, c_void_p, string_at
+from itertools import chain
 
 from vectorrally._engines.explicit.compiled import Compiled
 from vectorrally._engines.explicit.native import (
     NEVER,
-    ROW_LENGTH,
     Aim,
     KernelPlan,
     SearchHead,
@@ -35,10 +37,13 @@ class Pass:
         *,
         aim: Aim = Aim.ONE_WIN,
         width: int = 0,
+        tube: Sequence[Sequence[int]] = (),
     ) -> None:
         self.compiled, self._bounds = compiled, bounds  # the kernel points into both
         plan = KernelPlan(horizon=min(horizon, NEVER), width=width, aim=aim)
         plan.threads = compiled.threads
+        self._tube = array("q", chain.from_iterable(tube))
+        plan.tube = self._tube.buffer_info()[0] if tube else None
         for projection in bounds:
             plan.projections[projection.axis] = projection.address
         self.address: int = kernel.search_new(compiled.address, byref(plan))
@@ -88,13 +93,6 @@ class Pass:
         while self.is_running:
             self.advance()
         return self
-
-    def arrivals(self, layer: int) -> Iterator[tuple[int, ...]]:
-        """The states after a layer's moves, as (x, y, vx, vy, collected, laps). Some come twice."""
-        rows = (c_int64 * ROW_LENGTH * kernel.search_layer(self.address, layer, None))()
-        kernel.search_layer(self.address, layer, rows)
-        for x, y, *others, word, _ in rows:
-            yield from ((x + n % 8, y + n // 8, *others) for n in range(64) if word >> n & 1)
 
     def paths(self) -> Iterator[Path]:
         """Of a pass that has won: all its shortest paths if it aimed at all wins, else some."""

@@ -7,6 +7,7 @@ little, and raise the lower bound on the way. Beams get a fixed share of the wor
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from math import log
 from time import perf_counter
@@ -17,6 +18,8 @@ from vectorrally._engines.explicit.compiled import Compiled
 from vectorrally._engines.explicit.native import NEVER, Aim
 from vectorrally._engines.explicit.passes import Pass
 from vectorrally._engines.explicit.projection import Projection, projections
+from vectorrally._engines.explicit.shrinking import Shrunk
+from vectorrally._engines.explicit.zoom import Zoom, levels_of
 from vectorrally._engines.flat_out import flat_out
 from vectorrally._failures import GaveUpError
 from vectorrally._game.rules.course import Course
@@ -29,6 +32,8 @@ _CHEAP = 30_000  # a pass of this size is not worth avoiding
 _GROWTH = 6  # of each pass over the last
 _LAST_GROWTH = 16  # allowed to the pass that will settle the race
 _FIRST_WIDTH, _WIDENING = 48, 4
+_ROUGH_WORDS = 4_000_000  # for a path of a shrunk copy
+_ZOOM_SHARE = 16  # the exact passes' work, over the zoom's, before it looks again
 _EXACT_SHARE = 12  # the exact passes' work, over that of the last beam, before the next beam
 
 
@@ -54,6 +59,8 @@ class Search:
         self.most_moves = NEVER if most_moves is None else min(most_moves, NEVER)
         self.effort, self.known = Effort(), KnownBounds()
         self.projections: tuple[Projection, ...] = ()
+        self.words = 0
+        self._zoom: Zoom | None = None
         self._others: Bounds = self.known
         self._width, self._beam_words, self._exact_words = _FIRST_WIDTH, 0, 0
 
@@ -114,12 +121,16 @@ class Search:
         yield Refuted(1 if self.origin else flat_out(referee))
         with self.effort.timing("encode_seconds"):
             self.compiled = Compiled(self.course, self.memory, self.threads, self.origin)
+        yield from self._searching()
+
+    def _searching(self) -> Iterator[Reply[Path]]:
         plain = Pass(self.compiled, horizon=self._longest_news)
         self._advance(plain, SMALL)
         yield from self._findings(plain)
         if not plain.is_running:
             return
         del plain
+        yield from self._begin_zoom()
         with self.effort.timing("encode_seconds"):
             self.projections = projections(self.compiled)
         least = max(projection.least for projection in self.projections)
@@ -139,7 +150,9 @@ class Search:
             horizon = min(max(least + spare - 1, self._lower), self._longest_news)
             exact = Pass(self.compiled, self.projections, horizon)
             while exact.is_running and self._lower <= exact.horizon:
-                if (allowance := _EXACT_SHARE * self._beam_words - self._exact_words) > 0:
+                if self._zoom and _ZOOM_SHARE * self._zoom.words < self._exact_words:
+                    yield from self._zoomed()
+                elif (allowance := _EXACT_SHARE * self._beam_words - self._exact_words) > 0:
                     self._exact_words += self._advance(exact, min(allowance, 2_000_000))
                     yield from self._findings(exact)
                 else:
@@ -166,12 +179,38 @@ class Search:
         if beam.has_won:
             yield Run(beam.depth, next(beam.paths()))
 
+    def _begin_zoom(self) -> Iterator[Run[Path]]:
+        if not (levels := levels_of(self.compiled)):
+            return
+        small = Search(self.course)
+        with suppress(GaveUpError), self.effort.timing("solve_seconds"):
+            small.compiled = Shrunk(self.compiled, levels)
+            for answer in small._searching():
+                small._is_news(answer)
+                if small.words > _ROUGH_WORDS:
+                    break
+        if small.path:
+            self._zoom = Zoom(self.compiled, levels, small.path)
+            yield from self._zoomed()
+
+    def _zoomed(self) -> Iterator[Run[Path]]:
+        assert self._zoom
+        try:
+            with self.effort.timing("solve_seconds"):
+                path = self._zoom.path()
+        except GaveUpError:
+            self._zoom = None
+            return
+        if path and len(path) - 1 <= self._longest_news:
+            yield Run(len(path) - 1, path)
+
     def _advance(self, search: Pass, words: int) -> int:
         """Gives the words that were judged."""
         words_before, states_before = search.words, search.states
         with self.effort.timing("solve_seconds"):
             search.advance(words)
         self.effort.states += search.states - states_before
+        self.words += search.words - words_before
         return search.words - words_before
 
     def _findings(self, exact: Pass) -> Iterator[Reply[Path]]:

@@ -59,6 +59,7 @@ typedef struct {
     Int horizon;  // the most moves that a race may have
     Int width;    // if not 0, the search is a beam that keeps so many groups of each layer
     Int aim, threads;
+    const struct { Box starts, speeds; } *tube;  // if present, what each move up to the horizon keeps to
 } Plan;
 
 typedef enum { RUNNING, WON, ENDED, OUT_OF_MEMORY } Status;

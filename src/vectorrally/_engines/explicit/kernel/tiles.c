@@ -111,6 +111,11 @@ const View *view_of(Worker *worker, int axis, Block block) {
         read_strip(projection, strip, view->slowest, view->left[k]);
         for (int i = 0; i < 8; i++) view->in_time[i] |= view->left[k][i] - 1 < spare ? strip->positions : 0;  // 0 wraps round
     }
+    if (search->plan.tube) {
+        const Box *speeds = &search->plan.tube[search->tally.depth].speeds;
+        Word starts = inside(&search->plan.tube[search->tally.depth].starts, worker->tile->place.x, worker->tile->place.y);
+        for (int i = 0; i < 8; i++) view->in_time[i] &= speeds->low[axis] <= view->slowest + i && view->slowest + i <= speeds->high[axis] ? starts : 0;
+    }
     return view;
 }
 
@@ -124,7 +129,7 @@ static Word *tried_in(Worker *worker, Block block) {
 }
 
 // A move that was tried in an earlier layer can be part of no shortest race from this one, once
-// the constraints no longer tell the two apart.
+// neither the constraints nor a tube tell the two apart.
 static void leave(Worker *worker, Block block) {
     const Word *columns = view_of(worker, 0, block)->in_time, *rows = view_of(worker, 1, block)->in_time;
     Word *leaving = worker->leaving + first_speed(worker, block), any = 0;
@@ -136,7 +141,8 @@ static void leave(Worker *worker, Block block) {
         memset(leaving, 0, 8 * sizeof *leaving);
     }
     if (!any) return;
-    if (worker->search->tally.depth >= worker->search->course->rules.last_timed_move) {
+    const Search *search = worker->search;
+    if (search->tally.depth >= search->course->rules.last_timed_move && !search->plan.tube) {
         Word *tried = tried_in(worker, block);
         for (int speed = 0; speed < 64; speed++) {
             batch.words[speed] &= ~tried[speed];
