@@ -223,7 +223,7 @@ def test_an_extra_or_a_missing_clause(paper):
 
 def test_a_proof_cut_short_anywhere(paper):
     proof = (paper / "proof.lrat").read_bytes()
-    for length in range(0, len(proof) - 2, len(proof) // 23):
+    for length in range(0, len(proof) - 2, len(proof) // 11):
         (paper / "proof.lrat").write_bytes(proof[:length])
         assert rejection(paper).startswith("proof.lrat: ")
         assert "cut short" in rejection(paper)

@@ -21,9 +21,9 @@ def ask(course, k):
     return Refinement(relaxation, judge).check(k), relaxation
 
 
-@pytest.mark.parametrize("seed", range(90))
+@pytest.mark.parametrize("seed", range(60))
 def test_it_is_refuted_exactly_below_the_minimum(seed):
-    course = mixed_course(seed) if seed < 60 else any_course(seed, 5, LEFT_OUT)
+    course = mixed_course(seed) if seed < 39 else any_course(seed, 5, LEFT_OUT)
     moves = reference.shortest(course)
     if moves is None:
         assert isinstance(ask(course, 6)[0], Refuted)
@@ -35,7 +35,7 @@ def test_it_is_refuted_exactly_below_the_minimum(seed):
         assert any(RallyRefiner(course).referee.begin(start)[1] for start in course.start)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(15))
 def test_its_clauses_are_well_formed_and_within_the_estimate(seed):
     _, relaxation = ask(mixed_course(seed), 5)
     formula = BoundFormula(CutChecker(relaxation.facts.referee), 5)

@@ -239,6 +239,14 @@ def test_nonsense_in_any_array_is_rejected(whole, value, tmp_path):
             assert judge(place).reason.startswith(name)
 
 
+def test_a_state_that_is_listed_one_layer_late_is_missed(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "solved_projection", lambda *arguments: None)
+    write(tmp_path, PAPER, 12)
+    assert judge(tmp_path)
+    edit_arrays(tmp_path / "layers.npz", lambda a: np.place(a["moves"], a["moves"] == 1, 2))
+    assert "leaves layer 0" in judge(tmp_path).reason
+
+
 def test_a_compressed_file_is_not_unpacked(whole, tmp_path):
     place = shutil.copytree(whole, tmp_path / "proof")
     np.savez_compressed(place / "layers.npz", x=np.zeros(10**6, np.int8))

@@ -11,11 +11,14 @@ import pytest
 
 from support import reference
 from support.certificates import random_course
+from support.courses import case
+from vectorrally import InputError
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.rules.referee import Referee
 from vectorrally._proofs.write.tables import moves_left
 from vectorrally._verifier.layers.lanes import Projection
 from vectorrally._verifier.layers.numbering import CarStates
+from vectorrally._verifier.layers.runs import NEVER
 from vectorrally._verifier.layers.tables import Heuristic
 from vectorrally._verifier.rooms.half_planes import MAX_WORK, Budget
 
@@ -48,3 +51,15 @@ def tight_entries(seed):
 @pytest.mark.parametrize("block", range(2))
 def test_no_table_overstates_the_moves_left_from_any_state(block):
     assert sum(map(tight_entries, range(12 * block, 12 * block + 12))) > 500
+
+
+@pytest.mark.parametrize("file", ["paper.json", "riddler.json"])
+def test_no_entry_of_the_writers_table_can_be_raised(file):
+    course, rng = case(file), np.random.default_rng(0)
+    projection = Projection(course, 0, course.obstacles, Budget(MAX_WORK))
+    left = moves_left(projection)[0]
+    for speed, node in rng.choice(np.argwhere(left < NEVER), 10):
+        raised = left.copy()
+        raised[speed, node] += 1
+        with pytest.raises(InputError, match="is too high"):
+            Heuristic(projection, raised)
