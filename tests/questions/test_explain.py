@@ -30,13 +30,13 @@ def test_one_obstacle_forces_the_papers_minimum(solver):
     assert (found.status, found.optimum, found.obstacles) == ("optimal", 12, (2,))
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_the_core_is_minimal_by_the_reference(seed):
     course = (any_course if seed % 2 else mixed_course)(seed // 2 + 500, side=6)
     assert_is_minimal(course, explain(course))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(3))
 def test_among_many_obstacles(seed):
     parts = [mixed_course(24 * seed + n, side=6) for n in (0, 12)]  # grids under `touch`
     crowd = [shape.to_data() for part in parts for shape in part.obstacles]

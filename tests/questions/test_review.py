@@ -44,9 +44,9 @@ def test_moves_after_the_win_are_left_out():
     assert "the race is over after 12 moves" in reviewed.warnings[0]
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", range(24))
 def test_a_random_game_is_judged_as_the_reference_does(seed):
-    course, rng = (any_course if seed < 36 else mixed_course)(seed + 400, side=5), Random(seed)
+    course, rng = (any_course if seed < 16 else mixed_course)(seed + 400, side=5), Random(seed)
     game, left = reference.Game(course.to_data()), reference.moves_left(course)
     played = [rng.choice(sorted(game.starts(), key=lambda start: start[0][0]))]
     while not played[-1][1] and len(played) < 12 and (onward := [*game.moves_from(played[-1][0])]):

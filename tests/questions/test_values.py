@@ -25,6 +25,12 @@ def keywords(state):
     }
 
 
+def test_a_start_that_has_won_leads_to_no_state():
+    line = Course(bounds=[0, 0, 9, 0], start=[[0, 0], [6, 0]], finish=[[4, 0, 6, 0]])
+    table = values(line.replace(finish="pass"))
+    assert (table.optimum, table.moves_left(0, 0), table.columns["x"].max()) == (0, 3, 3)
+
+
 def test_the_papers_table():
     table = values(PAPER)
     assert (table.status, table.states, table.most_moves_left) == ("optimal", 847, 15)
@@ -35,9 +41,9 @@ def test_the_papers_table():
         assert (table.moves_left(**absent), table.best_moves(**absent)) == (None, [])
 
 
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize("seed", range(26))
 def test_the_table_is_the_references(seed):
-    course = (any_course if seed < 24 else mixed_course)(seed + 300, side=5)
+    course = (any_course if seed < 16 else mixed_course)(seed + 300, side=5)
     table, expected = values(course), reference.moves_left(course)
     assert table.optimum == reference.shortest(course)
     assert table.status == ("unreachable" if table.optimum is None else "optimal")

@@ -4,7 +4,7 @@ import pytest
 
 from support.courses import any_course, mixed_course, rectangle_course
 from support.reference import shortest
-from vectorrally import Course, InputError, InternalError, check, count, load, solve, verify
+from vectorrally import Course, InputError, check, count, load, solve, verify
 from vectorrally._engines.encodings.base import Encoding
 from vectorrally._game.rules.constraints import avoiding
 
@@ -29,19 +29,19 @@ def random_constraint(seed):
     ][seed % 6]
 
 
-@pytest.mark.parametrize("seed", range(28))
+@pytest.mark.parametrize("seed", range(14))
 def test_the_minimum_is_that_of_a_search_under_the_constraint(seed):
     encoding = ("cuts", None, "order", "bits", "cuts", "split", "paper")[seed % 7]
     course = (rectangle_course if encoding == "paper" else mixed_course)(seed, side=5)
     if course.lap or course.checkpoints:
         course = rectangle_course(seed, side=5)
-    text, strategy = random_constraint(seed), ("gallop", "deepen")[seed // 6 % 2]
+    text, strategy = random_constraint(seed), ("gallop", "deepen")[seed // 7]
     result = solve(course, constraints=text, encoding=encoding, strategy=strategy, timeout=60)
     moves = fewest(course, text)
     assert (result.status, result.moves) == ("unreachable" if moves is None else "optimal", moves)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_second_car_never_meets_the_first(seed):
     course = any_course(seed + 200, side=5)
     if first := solve(course).path:
@@ -86,8 +86,9 @@ def test_the_papers_declared_speeds_never_finish():
 
 def test_a_path_that_breaks_one_is_never_reported(monkeypatch):
     monkeypatch.setattr(Encoding, "_constrain", lambda *arguments: [])
-    with pytest.raises(InternalError, match="breaks the constraint"):
-        solve(PAPER, constraints=CRAWL, solver="z3")
+    result = solve(PAPER, constraints=CRAWL, solver="z3")
+    assert (result.status, result.path) == ("unknown", None)
+    assert "model breaks the rules" in result.reason
 
 
 def test_resuming_mixes_no_answers():

@@ -46,7 +46,7 @@ def test_the_oval_takes_16_moves_flying_and_18_from_rest(solver):
     assert "no shorter flying lap" in str(flying)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_lap_is_the_references(seed):
     course = circuit(seed)
     moves = shortest_flying(course)

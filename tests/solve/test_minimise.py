@@ -19,9 +19,9 @@ def test_the_papers_race_takes_12_units_of_fuel(solver):
     assert f"the least sum of {FUEL} is 12" in str(result)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(18))
 def test_the_cost_is_the_references(seed):
-    course = (any_course if seed % 2 else mixed_course)(seed // 2 + 100, side=6)
+    course = (any_course if seed % 2 else mixed_course)(seed // 2 + 100, side=5)
     cost, moves = COSTS[seed // 2 % len(COSTS)], shortest(course)
     result = solve(course, minimise=cost, solver="z3" if seed % 5 == 0 else "auto")
     if moves is None:

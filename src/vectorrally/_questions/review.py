@@ -12,7 +12,7 @@ from math import inf
 
 from vectorrally._core.checker import Run
 from vectorrally._engines.explicit.search import Search
-from vectorrally._engines.graph.rows import needs_graph
+from vectorrally._engines.graph.scope import needs_graph
 from vectorrally._errors import InputError, InternalError
 from vectorrally._game.drawing import Overlay
 from vectorrally._game.formats.games import Notation

@@ -125,9 +125,10 @@ class _Problem:
             from vectorrally._engines.explicit.lemmas import Lemmas
 
             new_solver = choice.backend.prepare(Settings(choice.seed, choice.options))
-            lemmas = {"windows": Lemmas(self.course).windows} if choice.lemmas else {}
-            relaxation = SmtRelaxation(self._summing_system(), new_solver, **lemmas)
-            checker = Refinement(relaxation, RallyRefiner(self.course))
+            relaxation = SmtRelaxation(self._summing_system(), new_solver)
+            if choice.lemmas:
+                relaxation.windows = Lemmas(self.course).windows
+            checker = Refinement(relaxation, RallyRefiner(self.course, dead_points=True))
             assert bounds.upper is not None
             best = bounds.upper
             while True:

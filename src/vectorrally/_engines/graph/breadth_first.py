@@ -6,7 +6,7 @@ from vectorrally._core.checker import Effort, Refuted, Reply, Run, Unreachable
 from vectorrally._engines.explicit.states import optimal_states
 from vectorrally._engines.graph.flood import Graph, Keep
 from vectorrally._engines.graph.paths import ShortestPaths
-from vectorrally._engines.graph.rows import needs_graph
+from vectorrally._engines.graph.scope import needs_graph
 from vectorrally._engines.graph.space import States, StateSpace
 from vectorrally._game.rules.clock import LATEST
 from vectorrally._game.rules.course import Course

@@ -35,7 +35,7 @@ def estimated_states(course: Course) -> int:
         weights.append(is_new * ((2 * top_x + 1) * (2 * top_y + 1) / _SAMPLES))
         slower = faster
     speeds_at_a_point = np.concatenate(weights)[_is_plausible(course, *np.concatenate(samples).T)]
-    return _places(course) * round(1000 * speeds_at_a_point.sum()) // 1000
+    return _places(course) * int(1000 * speeds_at_a_point.sum()) // 1000
 
 
 def _is_plausible(course: Course, x: Ints, y: Ints, vx: Ints, vy: Ints) -> Bools:
@@ -57,4 +57,5 @@ def _places(course: Course) -> int:
     collections = 1 << checkpoints if course.rules.checkpoints == "any" else checkpoints + 1
     lap_sums = 2 * course.lap.count + 1 if course.lap else 1
     times = _USUAL_MOVES if last is None else last // 2 + 1  # few states are reached early
-    return (x2 - x1 + 1) * (y2 - y1 + 1) * collections * lap_sums * times
+    points: int = (x2 - x1 + 1) * (y2 - y1 + 1)
+    return points * collections * lap_sums * times

@@ -59,7 +59,8 @@ class ShortestPaths:
         """Those on which some path starts, or ends a move."""
         graph, space = self.graph, self.graph.space
         last_states, winning = self._layers[0]
-        last_moves = space.steps(space.unpack(graph.keys[last_states]), *np.nonzero(winning)).move
+        rows, choices = np.nonzero(winning)
+        last_moves = space.steps(space.unpack(graph.keys[last_states]), rows, choices).move
         before = space.unpack(graph.keys[np.concatenate([states for states, _ in self._layers])])
         points = np.unique(np.concatenate([before[:2], last_moves.end], axis=1), axis=1)
         return list(zip(*points.tolist(), strict=True))

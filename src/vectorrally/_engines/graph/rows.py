@@ -1,19 +1,13 @@
 """The graph's row in the table of engines."""
 
 from vectorrally._core.driver import Bounds, KnownBounds, Tell, drive
-from vectorrally._engines.explicit.scope import TAKEN, beyond_search
+from vectorrally._engines.graph.scope import needs_graph
 from vectorrally._engines.row import Engine, Task, Turn
-from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.replay import Path
 from vectorrally._process.race import Work
 
 GRAPH = "graph"
-
-
-def needs_graph(course: Course) -> bool:
-    """Whether the course is beyond the compiled search."""
-    return not course.features <= TAKEN or beyond_search(course) is not None
 
 
 def _work(task: Task) -> Work[Path]:

@@ -109,10 +109,8 @@ class StateSpace:
         """The move from each of these rows, with the acceleration that has that index."""
         ax, ay = self.ax[choices], self.ay[choices]
         x, y, vx, vy, clock = select((*states[:4], states.clock), rows)
-        x, y, vx, vy, ax, ay, t = (
-            column.astype(numbers, copy=False)
-            for column in (x, y, vx + ax, vy + ay, ax, ay, clock + 1)
-        )
+        columns = np.stack([x, y, vx + ax, vy + ay, ax, ay, clock + 1])
+        x, y, vx, vy, ax, ay, t = columns.astype(numbers, copy=False)
         return Step(Move(x, y, vx, vy), ax, ay, t)
 
     def successors(self, keys: Ints) -> Ints:

@@ -8,12 +8,13 @@ from vectorrally._engines.explicit.passes import Pass
 from vectorrally._engines.explicit.states import winnable_states
 from vectorrally._engines.graph.estimate import estimated_states, most_states
 from vectorrally._engines.graph.flood import DOOMED, Graph, bytes_a_state
-from vectorrally._engines.graph.rows import needs_graph
+from vectorrally._engines.graph.scope import needs_graph
 from vectorrally._engines.graph.space import States, StateSpace
 from vectorrally._failures import Cause, GaveUpError
 from vectorrally._game.rules.arrays import Ints, select
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.features import Feature
+from vectorrally._game.rules.referee import Referee
 from vectorrally._process.memory import spare_megabytes
 
 _ORDER = ("clock", "collected", "laps", "x", "y", "vx", "vy")
@@ -28,8 +29,12 @@ def value_table(course: Course, memory: int | None, threads: int = 1) -> tuple[S
     They are sorted by clock, checkpoints, laps, point and speed. Raises GaveUpError, with an
     estimate of their number, if they will not fit in `memory`.
     """
-    if needs_graph(course) or Feature.TIME in course.features:
+    won = set(Referee.of(course).winning_starts())  # no state follows from these
+    racing = [start for start in course.start if start not in won]
+    if needs_graph(course) or Feature.TIME in course.features or not racing:
         return _by_graph(course, memory)
+    if won:
+        course = course.replace(start=racing)
     if refusal := _refusal(course, _COMPILED_BYTES, memory):
         trial = Pass(Compiled(course, memory, threads), aim=Aim.GO_ON)
         enough = min(_TRIAL_MOVES, (memory or spare_megabytes()) * 2**20 // _COMPILED_BYTES)

@@ -58,7 +58,7 @@ class _Sweep:
     def visit(self, before: Point, point: Point, after: Point) -> None:
         """Pass a corner. The outline runs rightwards below the inside, and leftwards above it."""
         strips, is_convex = self.strips, turn(before, point, after) > 0
-        place = bisect_left(strips, 0, key=lambda strip: -turn(*strip.top, point))
+        place = bisect_left(strips, 0, key=lambda strip: -turn(strip.top[0], strip.top[1], point))
         if before < point < after:
             self._extend(strips[place], point, LOWER)
         elif after < point < before:
