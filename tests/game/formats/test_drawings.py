@@ -139,6 +139,13 @@ def test_a_doubtful_drawing_is_warned_of(read, scan, change, options, words):
     assert any(words in warning for warning in warnings)
 
 
+def test_a_stray_green_mark_moves_no_gate_and_is_named_as_a_finish(read, scan):
+    stained = with_stroke(scan, [(5, 10), (5.2, 10)], GREEN)
+    with pytest.raises(InputError, match="must be one straight stroke"):
+        read(stained)
+    assert "small green mark at pixel 102,20" in answer(read(stained, lap=False))[1][0]
+
+
 def test_a_gate_that_ends_in_the_open_is_warned_of(read):
     sheet, pen = paper(20)
     pen(CIRCUIT.outer, "black", 3)

@@ -47,7 +47,7 @@ def read(source: Source) -> Reading:
         rows, titles = _split(body)
         check_even(rows)
         width, height = len(rows[0][1]), len(rows)
-        if body.size and (Decimal(body.size.width), Decimal(body.size.height)) != (width, height):
+        if body.size and (Decimal(body.size.width) != width or Decimal(body.size.height) != height):
             raise InputError(
                 f"line {body.size.first}: the header gives {body.size.width:.20} × "
                 f"{body.size.height:.20} cells, but there are {width} × {height}"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from vectorrally._errors import InputError
 from vectorrally._game.formats.pictures.sheet import DARK_ROAD, Frame, Geometry
 
-WIDEST_STROKE = 0.75  # or a third of its length
+WIDEST_STROKE = 0.75  # or a third of its length, if it is solid
 SHORT_OF_WALL = 1.0  # a stroke that stops farther than this from a wall gets a warning
 SMALLEST_INFIELD = 8.0  # so does one that ends on a wall with a shorter outline than this
 
@@ -32,9 +32,11 @@ def read_gate(
     if green.is_empty:
         raise InputError("there is no gate; draw a bold green stroke across the road")
     middle, along, length, width = _axis(green)
-    if width > max(WIDEST_STROKE, length / 3):
+    inked = sum(np.ptp(shapely.get_coordinates(part) @ along) for part in shapely.get_parts(green))
+    if width > max(WIDEST_STROKE, min(length / 3, 3 * green.area / length)) or inked < length / 3:
+        tips = (frame.pixel(middle + sign * along * length / 2) for sign in (-1, 1))
         raise InputError(
-            f"with --lap, the green marks around {frame.pixel(middle)} must be one straight stroke"
+            f"with --lap, the green marks from {' to '.join(tips)} must be one straight stroke"
         )
     width = min(width, green.area / length)  # its mean, which a stray stub does not raise
     middle, along = _on_ruling(middle, along, length, width / 2 + grain)

@@ -26,7 +26,7 @@ def evenly_lit(colours: Plane, cell: float) -> Iterator[Plane]:
         floor = Image.fromarray(SHADOW * _gradual_light(paper)).resize(
             plane.shape[::-1], Image.Resampling.BILINEAR
         )
-        yield np.minimum(plane / np.maximum(np.maximum(paper, floor), np.float32(1)), 1)
+        yield np.minimum(plane / np.maximum(np.maximum(paper, np.asarray(floor)), np.float32(1)), 1)
 
 
 def _gradual_light(paper: Plane) -> Plane:

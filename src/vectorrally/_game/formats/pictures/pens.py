@@ -3,6 +3,7 @@
 A colour is three arrays or numbers, each the share of the paper's own red, green or blue.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,13 +31,14 @@ def pens_of(red: Any, green: Any, blue: Any, strictness: float = 1) -> Pens:
     return Pens(np.where(is_red | is_green, 1 - lowest, grey), is_red, is_green)
 
 
-def pens_in_picture(red: Plane, green: Plane, blue: Plane, cell: float) -> Pens:
+def pens_in_picture(channels: Iterable[Plane], cell: float) -> Pens:
     """Each pixel's pen, with its neighbours taken into account.
 
     Blur mixes red with green, and JPEG washes the colour out of a thin line. Either would leave
     what looks like ink across the road. So near a green mark a weaker tint is green too
     (hysteresis), and the seam between red and green is no wall.
     """
+    red, green, blue = channels
     darkness, is_red, is_green = pens_of(red, green, blue)
     reach = max(2, round(cell / 15))
     for pen in (is_red, is_green):

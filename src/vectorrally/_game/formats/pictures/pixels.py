@@ -115,7 +115,7 @@ def _surrounding_finish(rows: Sequence[str]) -> Iterator[str]:
 
     def border(kind: Any) -> int:
         shifted = (np.roll(kind, step, axis) for step in (1, -1) for axis in (0, 1))
-        return sum(np.count_nonzero(road & beside) for beside in shifted)
+        return sum(int(np.count_nonzero(road & beside)) for beside in shifted)
 
     if 2 * border(finish) > border(wall):
         yield (

@@ -1,6 +1,6 @@
 """What is on a sheet of squared paper, whether it was traced from pixels or read from an SVG."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from math import floor
 from typing import Any, NamedTuple
 
@@ -46,11 +46,10 @@ class Frame(NamedTuple):
     def to_course(self, area: Geometry) -> Geometry:
         return shapely.transform(area, lambda at: (at - (self.x, self.y)) / (self.cell, -self.cell))
 
-    def pixel(self, place: Sequence[float]) -> str:
+    def pixel(self, place: Iterable[float]) -> str:
         """A place on the course, as the user finds it in the picture."""
-        return (
-            f"pixel {round(self.x + place[0] * self.cell)},{round(self.y - place[1] * self.cell)}"
-        )
+        x, y = place
+        return f"pixel {round(self.x + x * self.cell)},{round(self.y - y * self.cell)}"
 
 
 def unused_colour(colour: Colour) -> str:

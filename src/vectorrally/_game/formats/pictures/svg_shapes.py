@@ -270,5 +270,5 @@ def _backdrop(paints: Sequence[Paint], width: float, height: float) -> Image.Ima
             for index, ring in enumerate(shapely.get_rings(part)):
                 points = shapely.get_coordinates(ring) * scale - corner
                 ImageDraw.Draw(mask).polygon(points.ravel().tolist(), fill=index == 0)
-            picture.paste(paint.colour, tuple(map(int, corner)), mask)
+            picture.paste(paint.colour, (int(corner[0]), int(corner[1])), mask)
     return picture.reduce(2)

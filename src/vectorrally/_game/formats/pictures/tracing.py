@@ -29,6 +29,7 @@ MAX_OUTLINE = 2_000_000  # pixels on the edges of the marks of one pen
 SMALLEST_SQUARE = 4  # pixels
 BACKDROP = 1_600  # pixels along the longer side of the picture in a plot
 EDGE = 0.45  # of a stroke's darkness; under a half, or a hairline breaks where two pixels share it
+STAIN = 6  # how many times larger a speck may be if it is coloured, and beside ink
 COLOUR_SLACK = 48  # how far, on each channel of 255, a pixel may be from a legend's colour
 
 
@@ -44,7 +45,7 @@ def trace(content: bytes, squares: Squares, legend: Legend) -> Sheet:
         )
     picture = picture.reduce(grain)
     colours = np.asarray(picture)
-    darkness, is_red, is_green = pens_in_picture(*evenly_lit(colours, cell), cell=cell)
+    darkness, is_red, is_green = pens_in_picture(evenly_lit(colours, cell), cell)
     pens = {WALL: ~(is_red | is_green), START: is_red, FINISH: is_green}
     warnings = []
     for colour, painted in _legend_areas(colours, legend):
@@ -157,8 +158,14 @@ def _without_dust(
 ) -> dict[str, Geometry]:
     """Each kind's area. A speck of colour on a wall is part of that wall, and leaves no hole."""
     areas, specks = {}, []
+    ink = shapely.MultiPolygon(list(marks[WALL]))
+    shapely.prepare(ink)
     for kind, parts in marks.items():
-        is_speck = shapely.area(parts) < dust
+        sizes = shapely.area(parts)
+        is_speck = sizes < dust
+        if kind != WALL:  # JPEG tints ink in blocks, as where it crosses a coloured ruling
+            is_small = sizes < min(STAIN * dust, sizes.max(initial=0) / 4)
+            is_speck |= is_small & shapely.dwithin(ink, parts, 2 * grain)
         if is_speck.all() and kind in legend.colours.values():  # as when a start is one pixel
             is_speck[:] = False
         areas[kind] = shapely.MultiPolygon(list(parts[~is_speck]))

@@ -36,6 +36,7 @@ LONGEST_START = 2.0  # squares
 HIDDEN = 0.5  # squares of wall that any mark may hide; a stroke may hide its own width
 LONGEST_STUB = 1.5  # squares across the end of a wall that runs under a stroke
 OFF_POINT = 0.35  # squares from a red mark's centre to its point, along either axis
+STRAY = 0.2  # of the largest green mark's area
 JUST_PAST = 1 / 8  # of a circuit's inner wall: a start this near the finish begs a lap
 
 Place = tuple[float, float]
@@ -89,6 +90,7 @@ def read_track(sheet: Sheet, squares: Squares, source: Source) -> Reading:
         keys["lap"] = {"gate": _rounded_gate(gate, starts, denominator)}
     elif finish := _polygons(marks[FINISH], grain, denominator):
         keys |= {"finish": finish, "rules": {"contact": "touch", "finish": "cross"}}
+        warnings += _stray_finish(marks[FINISH], road, frame)
         if not road.intersects(marks[FINISH]):
             warnings.append(f"ink lies all the way between the start and the finish; {DARK_ROAD}")
         elif not keys["checkpoints"]:
@@ -216,6 +218,17 @@ def _polygons(area: Geometry | None, grain: float, denominator: int) -> list[dic
     return [
         {"polygon": _rounded(p.exterior, denominator)[:-1]} for p in polygons if p.area > slivers
     ]
+
+
+def _stray_finish(finish: Geometry, road: Geometry, frame: Frame) -> Iterator[str]:
+    """Marks that lie within a square of each other, as in a dashed line, count as one."""
+    marks = [finish.intersection(blot) for blot in shapely.get_parts(finish.buffer(0.5))]
+    largest = max(mark.area for mark in marks)
+    if stray := next((m for m in marks if m.area < STRAY * largest and m.intersects(road)), None):
+        yield (
+            f"the small green mark at {frame.pixel(stray.centroid.coords[0])} was read as finish "
+            "too; if it is a stray, paint it out"
+        )
 
 
 def _reversal(finish: Geometry, road: Geometry, starts: Sequence[Point]) -> Iterator[str]:
