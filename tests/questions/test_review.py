@@ -5,6 +5,8 @@ import pytest
 from support import reference
 from support.courses import any_course, mixed_course
 from vectorrally import Course, InputError, check, load, review, solve
+from vectorrally._engines.explicit.search import Search
+from vectorrally._failures import GaveUpError
 
 PAPER = load("paper")
 STRAIGHT = Course(bounds=[0, 0, 6, 0], start=[0, 0], finish=[[6, 0, 6, 0]])
@@ -76,9 +78,14 @@ def test_a_game_off_the_start_is_refused():
         review(PAPER, [(1, 1), (1, 2)])
 
 
-def test_a_limit_leaves_what_the_rules_say():
-    reviewed = review(PAPER, [(0, 0), (2, 2)], timeout=1e-9)
-    assert (reviewed.status, reviewed.optimum, reviewed.moves_left) == ("unknown", None, ())
-    assert "timeout" in reviewed.reason
+def test_a_limit_leaves_what_the_rules_say(monkeypatch):
+    assert "timeout" in review(PAPER, [(0, 0), (2, 2)], timeout=1e-9).reason
+
+    def give_up(*arguments):
+        raise GaveUpError("no luck")
+
+    monkeypatch.setattr(Search, "settle", give_up)
+    reviewed = review(PAPER, [(0, 0), (2, 2)])
+    assert (reviewed.status, reviewed.reason, reviewed.moves_left) == ("unknown", "no luck", ())
     assert "needs the acceleration (2, 2)" in reviewed.fault
     assert "<img" in reviewed._repr_html_()

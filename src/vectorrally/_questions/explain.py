@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from vectorrally._core.outcome import Outcome, Status
+from vectorrally._core.outcome import Outcome
 from vectorrally._engines.choice import AUTO, Choice
 from vectorrally._errors import InternalError
 from vectorrally._failures import INTERRUPTED, GaveUpError
@@ -71,34 +71,36 @@ def explain(
     None of them can be spared, though another such set may be smaller. `solver` is as in `solve`.
     """
     limits, choice = limits_of("explain", course, timeout, memory_limit), settle(Choice(solver))
-    whole: Outcome[Path] = Outcome()
-    run_engines(course, choice, limits, whole, None)
+    referee, whole = Referee.of(course), Outcome[Path]()
+    if referee.layout.is_made_by(limits.deadline):
+        run_engines(course, choice, limits, whole, None)
+    else:
+        whole.limit = limits.timed_out
     path = _replayed(course, whole) if whole.settled else None
-    core = _Core(
-        course, choice, replace(limits, max_steps=len(path) - 2 if path and path[1:] else None)
-    )
-    status: Status = whole.status if whole.settled else "unknown"
-    reason = None if whole.settled else whole.reason
-    if path and not path[1:]:  # nothing is shorter than no move
-        core.members = []
-    elif whole.settled:
-        try:
-            core.extract()
-        except GaveUpError as error:
-            status, reason = "feasible", str(error)
-        except KeyboardInterrupt:
-            status, reason = "feasible", INTERRUPTED.message
-    members = tuple(sorted(core.members))
-    return Explanation(
-        status=status,
-        optimum=len(path) - 1 if path else None,
-        reason=reason,
-        warnings=tuple(cautions(Referee.of(course), path)),
-        obstacles=members if whole.settled else None,
+    optimum = len(path) - 1 if path else None
+    found = Explanation(
+        status=whole.status,
+        optimum=optimum,
+        reason=None,
+        warnings=tuple(cautions(referee, path)),
+        obstacles=(),
         path=path,
-        shortcuts=() if reason else tuple(core.shortcuts[member] for member in members),
         _course=course,
     )
+    if not whole.settled:
+        return replace(found, status="unknown", reason=whole.reason, obstacles=None)
+    if optimum == 0 or not course.obstacles:
+        return found
+    core = _Core(course, choice, replace(limits, max_steps=optimum and optimum - 1))
+    try:
+        core.extract()
+    except (GaveUpError, KeyboardInterrupt) as stop:
+        reason = str(stop) or INTERRUPTED.message
+        return replace(
+            found, status="feasible", reason=reason, obstacles=tuple(sorted(core.members))
+        )
+    members = tuple(sorted(core.members))
+    return replace(found, obstacles=members, shortcuts=tuple(core.shortcuts[n] for n in members))
 
 
 class _Found(Exception):  # noqa: N818
@@ -137,14 +139,17 @@ class _Core:
     def _race_among(self, indices: Iterable[int]) -> Path | None:
         """A race that is too short, among these obstacles alone. None once that is refuted."""
 
+        def is_found(outcome: Outcome[Path]) -> bool:
+            return outcome.run is not None and (most is None or outcome.run.steps <= most)
+
         def stop_at_a_path(outcome: Outcome[Path]) -> None:
-            if outcome.run and (most is None or outcome.run.steps <= most):
+            if is_found(outcome):
                 raise _Found
 
         course, most, outcome = self._with(indices), self.limits.max_steps, Outcome[Path]()
         with suppress(_Found):
             run_engines(course, self.choice, self.limits, outcome, stop_at_a_path)
-        if outcome.run and (most is None or outcome.run.steps <= most):
+        if is_found(outcome):
             return _replayed(course, outcome)
         if outcome.proof or (most is not None and outcome.lower_bound > most):
             return None

@@ -6,9 +6,10 @@ needs a search from only a few positions for each lost move.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
+from typing import Any
 
 from vectorrally._core.checker import Run
 from vectorrally._engines.explicit.search import Search
@@ -25,16 +26,17 @@ from vectorrally._process.limits import Limits
 from vectorrally._questions.answer import Answer, counted, findings, limits_of, listed
 from vectorrally._results.stored import Resumable, as_judged, opened
 
+Attributes = dict[str, Any]
 Finder = Callable[[Position | None], Path | None]  # a shortest race from a position, or the starts
 
 
 @dataclass(frozen=True, kw_only=True)
 class Review(Answer):
-    """Moves are counted from 1. After a limit, only what the rules alone say is filled in."""
+    """Moves are counted from 1. What a limit left unknown is None or empty."""
 
     path: Path  # the game, up to the move that wins or is illegal
-    finished: bool
-    fault: str | None  # why its last move is illegal, if it is
+    finished: bool | None = None
+    fault: str | None = None  # why its last move is illegal, if it is
     moves_left: tuple[int | None, ...] = ()  # for each position; None where the car is doomed
     lost: tuple[int, ...] = ()  # the moves that did not lower it, up to the one that dooms the car
     doomed: int | None = None  # the move after which the car cannot win; 0 if it never could
@@ -72,7 +74,9 @@ class Review(Answer):
             yield f"The best way on {since} takes {more}, for {before + more} in all."
 
     def _picture(self) -> tuple[Path | None, Overlay]:
-        caption = counted(len(self.path) - 1, "move") + ("" if self.finished else ", unfinished")
+        caption = counted(len(self.path) - 1, "move") + (
+            ", unfinished" if self.finished is False else ""
+        )
         if self.optimum is not None:
             caption += f"; the minimum is {self.optimum}"
         rival, label = (self.way_on, "best way on") if self.way_on else (self.best, "best play")
@@ -99,30 +103,40 @@ def review(
         course, warnings = as_judged(course, stored)
         if stored.path[0] not in course.start:
             raise InputError(f"the game begins on {stored.path[0]}, which is not a start point")
-    referee = Referee.of(course)
-    moves = list(follow(referee, stored.path))
-    path, last = stored.path[: len(moves)], moves[-1]
-    if last.wins and len(path) < len(stored.path):
-        warnings.append(f"the race is over after {len(path) - 1} moves; the rest is left out")
-    bare = Review(
+    blank = Review(
         status="unknown",
         optimum=None,
         reason=None,
-        warnings=(*warnings, *cautions(referee, path if last.wins else None)),
-        path=path,
-        finished=last.wins,
-        fault=replay(referee, path).fault if last.fault else None,
+        warnings=tuple(warnings),
+        path=stored.path,
         _course=course,
     )
 
-    def work(send: Callable[[dict[str, object]], None]) -> None:
+    def work(send: Callable[[Attributes], None]) -> None:
+        referee = Referee.of(course)
+        moves = list(follow(referee, blank.path))
+        send(_judged(referee, moves, blank))
         send(_compared(referee, moves, partial(_shortest, course, limits)))
 
     sent, reason = findings(work, limits)
-    return Review(**vars(bare) | (sent[0] if sent else {"reason": reason}))
+    found = {name: value for attributes in sent for name, value in attributes.items()}
+    return replace(blank, **found, reason=None if "status" in found else reason)
 
 
-def _compared(referee: Referee, moves: Sequence[Judged], find: Finder) -> dict[str, object]:
+def _judged(referee: Referee, moves: Sequence[Judged], blank: Review) -> Attributes:
+    """The attributes of a review that the rules alone give."""
+    path, last, warnings = blank.path[: len(moves)], moves[-1], list(blank.warnings)
+    if last.wins and path != blank.path:
+        warnings.append(f"the race is over after {len(path) - 1} moves; the rest is left out")
+    return {
+        "warnings": (*warnings, *cautions(referee, path if last.wins else None)),
+        "path": path,
+        "finished": last.wins,
+        "fault": replay(referee, path).fault if last.fault else None,
+    }
+
+
+def _compared(referee: Referee, moves: Sequence[Judged], find: Finder) -> Attributes:
     """The attributes of a review that need a search."""
     game = tuple(move.position.point for move in moves)
     races: dict[int, Path | None] = {}  # the best that begins with so many moves of the game

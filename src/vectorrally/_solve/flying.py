@@ -68,8 +68,10 @@ def _searching(course: Course, limits: Limits) -> Work[Path]:
         began, most = perf_counter(), limits.max_steps
         for reply in flying_laps(course, limits.memory):
             k = reply.lower_bound - 1 if isinstance(reply, Refuted) else 0
-            if isinstance(reply, Run) and most is not None and (k := reply.steps) > most:
-                continue
+            if isinstance(reply, Run):
+                k = reply.steps
+                if most is not None and k > most:
+                    continue
             seconds = perf_counter() - began
             tell(Report(k, reply, seconds, Effort(solve_seconds=seconds)))
 

@@ -2,8 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from importlib import import_module
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from vectorrally._errors import InputError
 
@@ -90,8 +89,3 @@ def _cross(one: Edge, other: Edge) -> bool:
 def _between(a: Point, b: Point, point: Point) -> bool:
     """For a point on the line through a and b: whether it lies on that segment."""
     return min(a, b) <= point <= max(a, b)
-
-
-def convex_parts(points: Any) -> Any:
-    """Only until the drawing takes its parts from the pieces."""
-    return import_module("vectorrally._game.geometry.ears").by_ears(outline_of(points))

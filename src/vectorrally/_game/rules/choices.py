@@ -70,7 +70,7 @@ class Lap:
         return {"gate": [written(end) for end in self.gate], "count": self.count}
 
 
-def read_rules(value: Any, *, has_finish: bool = True, in_laps: bool = False) -> Rules:
+def read_rules(value: Any, *, has_finish: bool = True) -> Rules:
     entries = table(value.to_data() if isinstance(value, Rules) else value, RULE_NAMES)
     chosen: dict[str, Any] = {}
     for name, entry in entries.items():
@@ -83,7 +83,7 @@ def read_rules(value: Any, *, has_finish: bool = True, in_laps: bool = False) ->
                 chosen[name] = whole(entry, 1, MAX_COORDINATE)
     if chosen.get("halves", "up") != "up" and chosen.get("contact") != "rounded":
         raise InputError("halves: says how contact = rounded rounds, so it needs that rule too")
-    if has_finish and not in_laps:
+    if has_finish:
         return Rules(**chosen)
     if "finish" in chosen:
         raise InputError(

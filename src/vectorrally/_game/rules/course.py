@@ -13,8 +13,8 @@ from vectorrally._errors import InputError
 from vectorrally._fields import at, format_version, items, one_line, table
 from vectorrally._game.geometry.exact import scale_of
 from vectorrally._game.geometry.polygons import Point
-from vectorrally._game.geometry.shapes import MAX_SHAPES as MAX_SHAPES
 from vectorrally._game.geometry.shapes import (
+    MAX_SHAPES,
     Cells,
     Checkpoint,
     Disc,
