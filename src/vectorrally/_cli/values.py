@@ -9,8 +9,6 @@ from vectorrally._cli import options
 from vectorrally._cli.printing import print_notes, print_rules, print_warnings
 from vectorrally._core.outcome import EXIT_CODES
 from vectorrally._game.rules.course import Course
-from vectorrally._questions.tables import check_name
-from vectorrally._questions.values import values
 
 
 @options.takes_course
@@ -30,6 +28,10 @@ def command(
 
     Example: vectorrally values paper -o values.csv --plot values.svg
     """
+    # Here, so that `vectorrally --help` does not load NumPy.
+    from vectorrally._questions.tables import check_name
+    from vectorrally._questions.values import values
+
     if output:
         check_name(output)
     print_notes(course)
