@@ -1,7 +1,8 @@
 """Time the solvers with `--no-lemmas` beside an earlier release, and print Markdown tables.
 
 Times are of whole processes. A run that does not settle its course counts as the limit, which
-understates its ratio. Exits 1 if two answers disagree, and 0 whether or not the targets are met.
+understates its ratio. Exits 1 if two answers disagree or another engine helps, and 0 whether or
+not the targets are met.
 """
 
 import argparse
@@ -66,6 +67,8 @@ def timed(source: Path, contestant: str, course: list[str], options: argparse.Na
         if not done.output:
             sys.exit(f"error: {' '.join(command)}: {done.limit or done.complaint}")
         result = json.loads(done.output)
+        if helpers := {result["bound_by"], result["path_by"]} - {contestant, None}:
+            sys.exit(f"error: {' '.join(command)}: {', '.join(helpers)} did the solver's work")
         seconds = done.cpu_seconds if options.cpu else done.wall_seconds
         timings.append(
             Timing(min(seconds, options.timeout), result["lower_bound"], result["moves"])
