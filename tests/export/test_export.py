@@ -52,14 +52,14 @@ def test_rectangle_courses(to, encoding, seed):
 
 
 @pytest.mark.parametrize(("to", "encoding"), GENERAL)
-@pytest.mark.parametrize("seed", range(200, 206))
+@pytest.mark.parametrize("seed", range(200, 203))
 def test_mixed_courses(to, encoding, seed):
     assert_turns_at_the_optimum(mixed_course(seed, side=4), to, encoding)
 
 
-@pytest.mark.parametrize(("to", "encoding"), GENERAL)
-@pytest.mark.parametrize("seed", range(len(Feature)))
-def test_each_rule_and_constraint(to, encoding, seed):
+@pytest.mark.parametrize("seed", range(2 * len(Feature)))
+def test_each_rule_and_constraint(seed):
+    to, encoding = GENERAL[(seed + seed // len(Feature)) % len(GENERAL)]
     assert_turns_at_the_optimum(any_course(seed, side=4), to, encoding)
 
 

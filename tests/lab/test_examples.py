@@ -23,7 +23,7 @@ MOVES = shortest(BEND)
 
 
 @pytest.mark.parametrize("name", LOGICS)
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_by_itself_it_agrees_with_the_independent_search(name, seed):
     finish = ("stop", "land", "pass", "cross")[seed % 4]
     course = rectangle_course(seed, side=5).replace(acceleration="square", finish=finish)

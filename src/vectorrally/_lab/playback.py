@@ -86,7 +86,8 @@ class _Race:
             x1, y1, x2, y2 = scene.extent(self.course, self.seen)
             axes.set(xlim=(x1, x2), ylim=(y1, y2))
             place = f"at {self.path[moves]}, with the speed {self.speeds[moves]}"
-            figure.texts[1].set_text(f"move {moves}: {place}")
+            _rules, *constraints = figure.texts[1].get_text().splitlines()
+            figure.texts[1].set_text("\n".join([f"move {moves}: {place}", *constraints]))
             figure.savefig(content, format="png", dpi=90)
         return content.getvalue()
 

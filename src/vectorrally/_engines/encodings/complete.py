@@ -104,7 +104,8 @@ def _trimmed(piece: Piece, course: Course) -> Piece:
         return min(max(value, scale * limits[axis][0]), scale * limits[axis][1])
 
     if isinstance(piece, Raster):
-        return Raster(*map(near, piece.extent, (0, 1, 0, 1)), halves=piece.halves)
+        x1, y1, x2, y2 = map(near, piece.extent, (0, 1, 0, 1))
+        return Raster(x1, y1, x2, y2, halves=piece.halves)
     if isinstance(piece, Convex) and piece.is_upright:
         scale = piece.scale
         vertices = [(near(x, 0, scale), near(y, 1, scale)) for x, y in piece.vertices]

@@ -62,8 +62,8 @@ class CnfAudit:
         for assumptions in steps:
             if (model := self.solver.check(assumptions)) is not None:
                 true = set(model)
-                cars = (Car(*(n.read(true) for n in car)) for car in (self.before, self.after))
-                return Finding(False, *cars)
+                before = Car(*(ladder.read(true) for ladder in self.before))
+                return Finding(False, before, Car(*(ladder.read(true) for ladder in self.after)))
         return None
 
     def _wrong_motions(self) -> Iterator[list[int]]:
