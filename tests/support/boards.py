@@ -1,5 +1,7 @@
 """Seeded courses that strain the kernel: wide, far from the origin, walled, and lapped."""
 
+from math import cos, sin, tau
+
 from support.courses import Board, first_valid
 from vectorrally import Course
 
@@ -112,3 +114,33 @@ def shifted(course, dx, dy):
 
     data = course.to_data()
     return Course(**moved({key: value for key, value in data.items() if key != "format"}))
+
+
+def drawn_lap(seed):
+    """A lap between slanted walls with decimals, whose gate ends on them, in them or short."""
+
+    def keys(rng):
+        parts, corners = rng.choice([1, 2, 4, 10]), rng.randint(4, 9)
+        turn, middle = rng.choice([0, 0.25, rng.random()]), rng.choice([0, 0.5, 0.25])
+
+        def point(radius, index):
+            angle = tau * (turn + index / corners)
+            return [round(radius * f(angle) * parts) / parts + middle for f in (cos, sin)]
+
+        inner = [point(rng.uniform(2, 6), index) for index in range(corners)]
+        outer = [point(rng.uniform(9, 13), index) for index in range(corners)]
+        ends = [
+            rng.choice([inner[0], inner[0], point(1, 0), point(7, 0)]),
+            rng.choice([outer[0], outer[0], outer[1], point(15, 0), point(8, 0)]),
+        ]
+        island = rng.choice([{"polygon": inner}, {"wall": [*inner, inner[0]]}])
+        walls = rng.choice([[], *[[{"wall": [*outer, outer[0]]}]] * 3])
+        return {
+            "bounds": [-13, -12, 12, 13],
+            "start": [round(n) for n in point(7, rng.choice([0, 0.3, rng.random() * corners]))],
+            "obstacles": [island, *walls],
+            "lap": {"gate": ends[:: rng.choice([1, -1])], "count": rng.choice([1, 1, 2])},
+            "rules": {"contact": rng.choice(["touch", "enter"])},
+        }
+
+    return first_valid(seed, keys)

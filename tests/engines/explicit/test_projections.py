@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from support.boards import circuit, crowded_course, walled_course
+from support.boards import circuit, crowded_course, drawn_lap, walled_course
 from support.courses import any_course
 from support.reference import shortest
-from vectorrally import load
+from vectorrally import Course, load
 from vectorrally._bench.suite.families import family_course
 from vectorrally._engines.explicit.compiled import Compiled
 from vectorrally._engines.explicit.lemmas import Lemmas
@@ -26,6 +26,7 @@ from vectorrally._game.rules.replay import Position, fault_of
 @pytest.fixture(autouse=True)
 def pruning_small_courses_too(monkeypatch):
     monkeypatch.setattr("vectorrally._engines.explicit.search.SMALL", 0)
+    monkeypatch.setattr("vectorrally._engines.explicit.search.NARROW", 0)
 
 
 def featured(seed):
@@ -38,7 +39,7 @@ def least(course):
 
 @pytest.mark.parametrize("first", range(0, 100, 25))
 @pytest.mark.parametrize("tables", [True, False])
-@pytest.mark.parametrize("make", [walled_course, crowded_course, circuit, featured])
+@pytest.mark.parametrize("make", [walled_course, crowded_course, circuit, drawn_lap, featured])
 def test_pruning_loses_no_optimal_path(make, tables, first, monkeypatch):
     if not tables:
         monkeypatch.setattr("vectorrally._engines.explicit.projection.MAX_ENTRIES", 0)
@@ -54,7 +55,7 @@ def test_pruning_loses_no_optimal_path(make, tables, first, monkeypatch):
 
 
 @pytest.mark.parametrize("first", range(0, 60, 20))
-@pytest.mark.parametrize("make", [walled_course, crowded_course, circuit, featured])
+@pytest.mark.parametrize("make", [walled_course, crowded_course, circuit, drawn_lap, featured])
 def test_lemmas_hold_of_optimal_paths(make, first):
     for course in map(make, range(first, first + 20)):
         plain = Pass(Compiled(course), aim=Aim.ALL_WINS).finish()
@@ -69,7 +70,7 @@ def test_lemmas_hold_of_optimal_paths(make, first):
                     assert all(low <= state[name] <= high for name, low, high in window)
 
 
-@pytest.mark.parametrize("make", [circuit, featured])
+@pytest.mark.parametrize("make", [circuit, drawn_lap, featured])
 def test_a_search_from_the_middle_of_a_best_game_needs_the_rest_of_its_moves(make):
     for course in map(make, range(60)):
         whole, referee = Search(course), Referee.of(course)
@@ -95,6 +96,28 @@ def test_the_projection_of_a_lap_goes_round():
 
 def test_a_projection_sees_slanted_walls():
     assert 0.8 * 64 <= max(least(family_course("ring", 300, 1))) <= 64
+
+
+def test_walls_with_decimals_do_not_leak_at_their_joints():
+    whole = family_course("ring", 300, 1).to_data()
+
+    def nudged(points):
+        return [[x - 0.25, y - 0.25] for x, y in points]
+
+    obstacles = [
+        {kind: nudged(points)} for shape in whole["obstacles"] for kind, points in shape.items()
+    ]
+    lap = {"gate": nudged(whole["lap"]["gate"])}
+    course = Course(bounds=whole["bounds"], start=whole["start"], obstacles=obstacles, lap=lap)
+    assert min(least(course)) > 40
+
+
+def test_tables_that_grow_during_a_search_give_the_same_answer(monkeypatch):
+    monkeypatch.setattr("vectorrally._engines.explicit.search._FIRST_ENTRIES", 100)
+    search = Search(family_course("ring", 300, 1))
+    search.settle()
+    assert search.known.lower == search.known.upper == 64
+    assert all(projection.is_whole for projection in search.projections)
 
 
 def test_a_projection_sees_checkpoints_in_order():

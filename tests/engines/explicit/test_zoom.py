@@ -38,11 +38,11 @@ def test_a_copy_keeps_a_wall_that_is_thinner_than_its_cells():
 def test_an_enlarged_path_is_legal_under_every_rule():
     found = 0
     for course in map(crowded_course, range(150)):
-        if course.rules.contact == "rounded" or Referee.of(course).winning_starts():
+        if course.on_grid or Referee.of(course).winning_starts():
             continue
         compiled = Compiled(course)
         rough = Pass(Shrunk(compiled, 1)).finish()
         if rough.has_won and (path := Zoom(compiled, 1, next(rough.paths())).path()):
             assert fault_of(Referee.of(course), path) is None
             found += 1
-    assert found > 40
+    assert found > 30

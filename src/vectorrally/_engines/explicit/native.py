@@ -74,6 +74,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, then the arguments
     "projection_adopt": (None, c_void_p, c_void_p, c_void_p, c_int64, c_void_p),
     "projection_least": (c_int64, c_void_p),
     "projection_longest": (c_int64, c_void_p),
+    "projection_is_whole": (c_bool, c_void_p),
     "projection_windows": (c_bool, c_void_p, c_int64, c_void_p),
     "search_new": (c_void_p, c_void_p, c_void_p),
     "search_free": (None, c_void_p),

@@ -12,7 +12,7 @@ from vectorrally._engines.explicit.native import kernel
 from vectorrally._game.geometry.moves import Span
 
 # In one table. A larger course is seen without its obstacles, or else by its distances alone.
-MAX_ENTRIES = 16_000_000
+USUAL_ENTRIES, MAX_ENTRIES = 16_000_000, 512_000_000
 
 
 class Projection:
@@ -33,6 +33,11 @@ class Projection:
         """A state with this many moves to spare is pruned only if it can never finish."""
         return int(kernel.projection_longest(self.address))
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it sees the obstacles and every checkpoint."""
+        return bool(kernel.projection_is_whole(self.address))
+
     def windows(self, horizon: int) -> list[tuple[Span, Span]]:
         """For each move of a race within the horizon: where it ends, and its speed.
 
@@ -44,7 +49,12 @@ class Projection:
         return [((low, high), (slow, fast)) for low, slow, high, fast in boxes if low <= high]
 
 
-def projections(compiled: Compiled) -> tuple[Projection, Projection]:
+def projections(compiled: Compiled, entries: int = USUAL_ENTRIES) -> tuple[Projection, Projection]:
     x, y = Projection(compiled, 0), Projection(compiled, 1)
-    kernel.projections_solve(x.address, y.address, MAX_ENTRIES, compiled.threads)
+    enlarge(x, y, entries)
     return x, y
+
+
+def enlarge(x: Projection, y: Projection, entries: int) -> None:
+    """Solves again those that are not whole. No pass may be using them."""
+    kernel.projections_solve(x.address, y.address, min(entries, MAX_ENTRIES), x.compiled.threads)

@@ -17,7 +17,7 @@ from vectorrally._core.driver import Bounds, KnownBounds, Report
 from vectorrally._engines.explicit.compiled import Compiled
 from vectorrally._engines.explicit.native import NEVER, Aim
 from vectorrally._engines.explicit.passes import Pass
-from vectorrally._engines.explicit.projection import Projection, projections
+from vectorrally._engines.explicit.projection import MAX_ENTRIES, Projection, enlarge, projections
 from vectorrally._engines.explicit.shrinking import Shrunk
 from vectorrally._engines.explicit.zoom import Zoom, levels_of
 from vectorrally._engines.flat_out import flat_out
@@ -28,10 +28,13 @@ from vectorrally._game.rules.replay import Path, Position
 
 # Work is counted in words of moves, so that a course is always searched in the same way.
 SMALL = 10_000  # a course that takes no more needs no projections
+NARROW = 1_200  # nor does one with no more in each layer, since a beam would cost as much
 _CHEAP = 30_000  # a pass of this size is not worth avoiding
 _GROWTH = 6  # of each pass over the last
 _LAST_GROWTH = 16  # allowed to the pass that will settle the race
 _FIRST_WIDTH, _WIDENING = 48, 4
+_WORDS_A_REPORT = 2_000_000
+_FIRST_ENTRIES, _ENLARGEMENT, _ENTRIES_A_WORD = 1_000_000, 4, 4  # of the projections
 _ROUGH_WORDS = 4_000_000  # for a path of a shrunk copy
 _ZOOM_SHARE = 16  # the exact passes' work, over the zoom's, before it looks again
 _EXACT_SHARE = 12  # the exact passes' work, over that of the last beam, before the next beam
@@ -58,8 +61,8 @@ class Search:
         self.course, self.memory, self.threads = course, memory, threads
         self.most_moves = NEVER if most_moves is None else min(most_moves, NEVER)
         self.effort, self.known = Effort(), KnownBounds()
-        self.projections: tuple[Projection, ...] = ()
-        self.words = 0
+        self.projections: tuple[Projection, Projection] | tuple[()] = ()
+        self.words, self._entries = 0, _FIRST_ENTRIES
         self._zoom: Zoom | None = None
         self._others: Bounds = self.known
         self._width, self._beam_words, self._exact_words = _FIRST_WIDTH, 0, 0
@@ -125,41 +128,61 @@ class Search:
 
     def _searching(self) -> Iterator[Reply[Path]]:
         plain = Pass(self.compiled, horizon=self._longest_news)
-        self._advance(plain, SMALL)
-        yield from self._findings(plain)
+        while plain.is_running and (allowance := SMALL + NARROW * plain.depth - plain.words) > 0:
+            self._advance(plain, min(allowance, _WORDS_A_REPORT))
+            yield from self._findings(plain)
         if not plain.is_running:
             return
         del plain
         yield from self._begin_zoom()
-        with self.effort.timing("encode_seconds"):
-            self.projections = projections(self.compiled)
-        least = max(projection.least for projection in self.projections)
-        if least >= NEVER:
-            yield Unreachable("no route leads to the finish")
-            return
-        yield Refuted(least)
-        yield from self._deepen(least)
+        while self._lower <= self._longest_news:
+            with self.effort.timing("encode_seconds"):
+                if self.projections:
+                    self._entries *= _ENLARGEMENT
+                    enlarge(*self.projections, self._entries)
+                else:
+                    self.projections = projections(self.compiled, self._entries)
+            least = max(projection.least for projection in self.projections)
+            if least >= NEVER:
+                yield Unreachable("no route leads to the finish")
+                return
+            yield Refuted(least)
+            for answer in self._deepen(least):
+                yield answer
+                if isinstance(answer, Unreachable):
+                    return
+
+    @property
+    def _has_outgrown_tables(self) -> bool:
+        """Whether larger ones would cost no more than the search so far."""
+        is_due = _ENTRIES_A_WORD * self.words >= _ENLARGEMENT * self._entries
+        return (
+            is_due and self._entries < MAX_ENTRIES and not all(p.is_whole for p in self.projections)
+        )
 
     def _deepen(self, least: int) -> Iterator[Reply[Path]]:
+        """Until the race is settled, or larger tables are due."""
         costs: list[tuple[int, int]] = []  # of each pass: its moves to spare, plus 1, and its words
+        self._width, self._beam_words, self._exact_words = _FIRST_WIDTH, 0, 0
+        if self._lower <= self._longest_news:
+            yield from self._beam()
         while self._lower <= self._longest_news:
-            if not self._beam_words:
-                yield from self._beam()
-                continue
             spare = _next_spare(costs, self._longest_news - least + 1)
             horizon = min(max(least + spare - 1, self._lower), self._longest_news)
             exact = Pass(self.compiled, self.projections, horizon)
             while exact.is_running and self._lower <= exact.horizon:
-                if self._zoom and _ZOOM_SHARE * self._zoom.words < self._exact_words:
+                if self._has_outgrown_tables:
+                    return
+                if self._zoom and _ZOOM_SHARE * self._zoom.words < self.words:
                     yield from self._zoomed()
                 elif (allowance := _EXACT_SHARE * self._beam_words - self._exact_words) > 0:
-                    self._exact_words += self._advance(exact, min(allowance, 2_000_000))
+                    self._exact_words += self._advance(
+                        exact, min(allowance, self._entries // 4, _WORDS_A_REPORT)
+                    )
                     yield from self._findings(exact)
                 else:
                     yield from self._beam()
                 exact.lower_horizon(self._longest_news)
-            if self._is_exhaustive(exact):
-                return
             costs.append((horizon - least + 1, max(exact.words, 1)))
             del exact
 

@@ -27,7 +27,6 @@ class Shrunk(Compiled):
         cap = self.course.rules.max_speed
         rules.top = self.top = self._slowed(self.top[0], cap), self._slowed(self.top[1], cap)
         rules.scale *= factor
-        rules.cell_contact = 0
         return rules
 
     def _slowed(self, top: int, cap: int | None) -> int:

@@ -24,10 +24,10 @@ _PACES = (2.0, 2.02, 2.1)  # moves for each of the rough path's; a slower car ha
 
 
 def levels_of(compiled: Compiled) -> int:
-    """How often the course is worth shrinking. Constraints and rounded moves do not shrink."""
+    """How often it is worth shrinking. Constraints do not shrink, and a beam does for a grid."""
     course, levels = compiled.course, 0
     fastest = max(compiled.top) // course.rules.max_acceleration
-    if fastest > _LARGE and not course.constraints and course.rules.contact != "rounded":
+    if fastest > _LARGE and not course.constraints and not course.on_grid:
         while fastest >> levels > _SMALL:
             levels += 1
     return levels

@@ -113,5 +113,7 @@ EXPORT Int projection_least(const Projection *p) {
     return least;
 }
 
+EXPORT bool projection_is_whole(const Projection *p) { return p->is_whole; }
+
 // With more moves than this to spare, the projection prunes only what is doomed.
 EXPORT Int projection_longest(const Projection *p) { return p->left ? p->longest : NEVER / 4; }

@@ -35,6 +35,7 @@ typedef struct {
     Int half_row;         // a row has the speeds from -half_row up, in whole blocks of 8
     uint32_t *left;       // [stage][sheet][lane][speed], with 0 for never. Absent if it would not fit
     Int longest;          // of its entries
+    bool is_whole;        // it sees the obstacles and every checkpoint, so more room would add nothing
     Lanes lanes;
     Reach *reach;  // for each speed, negative ones too
 } Projection;
@@ -68,5 +69,5 @@ static inline Int index_of(const Projection *p, Entry entry) { return row_of(p, 
 // The entry at speed 0 of a state, if it is in a lane.
 bool entry_of(const Projection *projection, const State *state, Entry *entry);
 
-// tables.c: fills in the table if it fits.
+// tables.c: fills in the table if it fits, in place of any earlier one that was not whole.
 void solve_projection(Projection *projection, size_t most_entries);

@@ -1,8 +1,6 @@
 // Solves a projection: lists where each move can end, then searches backwards from the finish.
 #include "projection.h"
 
-enum { MOST_SUBSETS = 1 << 22 };  // entries, above which no more checkpoints in any order are tracked
-
 typedef LIST(Entry) Entries;
 
 // Divides the whole points of each lane at the gate.
@@ -15,11 +13,11 @@ static void find_stretches(Projection *p) {
     for (Int number = 0; number < p->line_count; number++) {
         for (uint32_t i = lanes->first_lane[number]; i < lanes->first_lane[number + 1]; i++) {
             const Lane *lane = &lanes->lanes.items[i];
-            Int low = divide(lane->low + 1, 2), high = divide(lane->high, 2), last_below = high, slot;
-            bool is_split = lanes->has_sheets && lane->split && gate_slot(p->course, p->axis, lane->line, &slot);
-            if (is_split) last_below = clamp(divide(slot - !ahead_is_below, 2), low - 1, high);
-            if (lane->used && low <= last_below) *next++ = (Stretch){low, last_below, i, is_split && ahead_is_below};
-            if (lane->used && last_below < high) *next++ = (Stretch){last_below + 1, high, i, !ahead_is_below};
+            Int low = divide(lane->low + 1, 2), high = divide(lane->high, 2), last_below = high;
+            bool is_split = lanes->has_sheets && lane->split;
+            if (is_split) last_below = clamp(divide(gate_slot(p->course, p->axis, lane->at) - !ahead_is_below, 2), low - 1, high);
+            if (low <= last_below) *next++ = (Stretch){low, last_below, i, is_split && ahead_is_below};
+            if (last_below < high) *next++ = (Stretch){last_below + 1, high, i, !ahead_is_below};
         }
         p->first_stretch[number + 1] = next - p->stretches;
     }
@@ -32,7 +30,7 @@ static bool choose_shape(Projection *p, size_t most_entries) {
     // With nothing to collect, the race ends as the sum reaches the count.
     Int highest = rules->checkpoints ? rules->lap_count + 1 : rules->lap_count - 1;
     p->sheets = p->lanes.has_sheets ? highest - p->lowest_sheet + 1 : 1;
-    Int stage = row_of(p, 1, 0, 0), most = rules->ordered ? (Int)most_entries : smaller(most_entries, MOST_SUBSETS);
+    Int stage = row_of(p, 1, 0, 0), most = rules->ordered ? most_entries : most_entries / 4;  // subsets are dearer
     for (p->tracked = 0, p->stages = 1; p->tracked < rules->checkpoints; p->tracked++) {
         Int stages = rules->ordered ? p->stages + 1 : 2 * p->stages;
         if (stages * stage > most) break;
@@ -91,11 +89,9 @@ static void add_reach(Projection *p, Scratch *s, Int speed) {
     reach->first = TAKE(&p->arena, uint32_t, p->lane_count + 1);
     s->ends.count = 0;
     for (uint32_t lane = 0; lane < p->lane_count; lane++) {
-        if (p->lanes.lanes.items[lane].used) {
-            s->targets[lane] = p->lanes.lanes.items[lane].within | (speed ? targets_of(&p->lanes, s, lane, speed > 0) : 0);
-            if (speed) list_ends(p, s, lane, speed);
-            else APPEND(&s->arena, s->ends, 4 * lane + 1);
-        }
+        s->targets[lane] = p->lanes.lanes.items[lane].within | (speed ? targets_of(&p->lanes, s, lane, speed > 0) : 0);
+        if (speed) list_ends(p, s, lane, speed);
+        else APPEND(&s->arena, s->ends, 4 * lane + 1);
         reach->first[lane + 1] = s->ends.count;
     }
     size_t bytes = ITEM_BYTES(s->ends, s->ends.count);
@@ -176,16 +172,28 @@ static void search_backwards(Projection *p, Scratch *s) {
     }
 }
 
+// Many of the lanes that are found lie off the road, so it may find more than it may keep.
+static bool survey(Projection *p, bool blind, size_t most_lanes) {
+    Arena scratch = {.budget = p->arena.budget};
+    Lanes all;
+    bool fits = find_lanes(p->course, p->axis, blind, 2 * most_lanes, &scratch, &all) && link_lanes(p->course, &scratch, &all)
+        && keep_whole_lines(p->course, &all, &scratch, &p->arena, &p->lanes);
+    release(&scratch);
+    return fits;
+}
+
 void solve_projection(Projection *p, size_t most_entries) {
     const Rules *rules = &p->course->rules;
+    if (p->is_whole) return;
+    release(&p->arena), p->left = NULL;
     p->first_line = rules->bounds.low[p->axis], p->line_count = rules->bounds.high[p->axis] - p->first_line + 1;
     most_entries /= smaller(rules->acceleration, rules->top[p->axis]) / 8 + 1;  // each is looked at from more speeds
     for (int blind = 0; blind < 2 && !p->left; blind++) {
         Scratch scratch = {.arena = {.budget = p->arena.budget}};
-        if (find_lanes(p->course, p->axis, blind, most_entries / (2 * p->half_row), &p->arena, &p->lanes)
-            && link_lanes(p->course, &p->arena, &p->lanes) && choose_shape(p, most_entries) && find_reach(p, &scratch, most_entries)) {
+        if (survey(p, blind, most_entries / (2 * p->half_row)) && choose_shape(p, most_entries) && find_reach(p, &scratch, most_entries)) {
             find_stretches(p);
             search_backwards(p, &scratch);
+            p->is_whole = !blind && p->tracked == rules->checkpoints;
         } else {
             release(&p->arena);
         }

@@ -15,7 +15,7 @@ static void depart(Walk *walk, Entry entry, Int before) {
     const Projection *p = walk->p;
     Int step = p->course->rules.acceleration, top = p->course->rules.top[p->axis], fastest = smaller(entry.speed + step, top);
     for (entry.speed = larger(entry.speed - step, -top); entry.speed <= fastest; entry.speed++) {
-        Int index = index_of(p, entry), left = p->left[index], end = p->lanes.lanes.items[entry.lane].line + entry.speed;
+        Int index = index_of(p, entry), left = p->left[index], end = p->lanes.lanes.items[entry.lane].at / p->course->rules.scale + entry.speed;
         if (!left || before + left > walk->horizon || walk->departed[index]) continue;
         walk->departed[index] = true;
         APPEND(&walk->arena, walk->queue, entry);
