@@ -1,7 +1,8 @@
 """Choosing where and how fast to visit each stop of a given order, in open space.
 
-A stop has too many visits to try, so each gets a sample: slow ones, which suit any tour, and ones
-like its present visit, driven either way. The best path through the samples is the next centre.
+A stop has too many visits to try, so each gets a sample: slow ones, which suit any tour, ones
+like its present visit, driven either way, and ones that join it to a neighbour in one move. The
+best path through the samples is the next centre.
 """
 
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from vectorrally._engines.tours.stops import Start, Stop, at_rest, distinct
 from vectorrally._game.rules.arrays import Ints
 
 _LIKE = 29  # speeds tried around the present one
+_CHORDS = 3  # nearest stops, from or to which a single move is tried
 _NUDGES = 64
 
 
@@ -47,6 +49,11 @@ class Sampler:
         self.stops, self.judge, self.random = stops, stops[0].judge, np.random.default_rng(seed)
         self.motion = self.judge.motion
         self.ends_anywhere = not self.judge.course.finish
+        places = self.standing()[:, :2]
+        chords = places[:, None] - places
+        nearest = np.abs(chords).max(axis=2).argsort(axis=1, kind="stable")[:, 1 : _CHORDS + 1]
+        chords = np.take_along_axis(chords, nearest[..., None], axis=1)
+        self.chords = dict(zip(stops, np.hstack([chords, -chords]), strict=True))
 
     def standing(self) -> States:
         """A visit to each stop, at rest but for the start."""
@@ -94,7 +101,7 @@ class Sampler:
             stride if is_local else -(-stride // 2)
         )
         speeds = np.vstack(
-            [[0, 0], like] if is_local else [[0, 0], like, -like, _disc(width) * stride]
+            [[0, 0], like] if is_local else [[0, 0], self.chords[stop], like, -like, _disc(width) * stride]
         )
         states = self._through_anchors(stop, speeds)
         if stop.is_swept or len(stop.anchors) > 1:

@@ -1,7 +1,8 @@
 """Driving a plan's order under all the rules, obstacles included: a beam search, move by move.
 
-A layer keeps two kinds of car. Some have the best outlook in open space, detours added. The others
-are the farthest along the road at each speed, slowest first, so that one can always still brake.
+A layer keeps three kinds of car. The bold have the best outlook in open space. The careful follow
+the road as fast as they can while they have room to brake. The slow are the farthest along the road
+at each of the lowest speeds, and get through where the others crash.
 """
 
 from collections.abc import Generator, Sequence
@@ -18,6 +19,7 @@ from vectorrally._game.rules.arrays import Bools, Ints
 _PATIENCE = 60  # layers in which no car gets farther, besides those that it may take to brake
 _OUTLOOKS = 48  # candidates of the next stop that a car is judged by
 
+Floats = NDArray[np.float64]
 Cars = Ints  # a row for each: its state, and the turn of the stop that it is heading for
 
 
@@ -61,11 +63,14 @@ class _Driver:
         self.last = len(stops) - 1
         most = self.motion.acceleration
         self.accelerations = self.judge.accelerations({0, 1, most // 2, most})
-        roads, detours = self._ways(plan.order[1:], roadmap.places[plan.order[:-1]])
+        legs, rough = (plan.order[1:], roadmap.places[plan.order[:-1]]), self.motion.rough_moves
+        roads, straight = roadmap.by_road(*legs), roadmap.straight(*legs)
         if not self.judge.course.finish:
-            roads[-1] = detours[-1] = 0
-        self.road_after = np.append(roads[::-1].cumsum()[::-1], 0)
-        self.detours_after = np.append(detours[::-1].cumsum()[::-1], 0)
+            roads[-1] = straight[-1] = 0
+        self.road_after, self.moves_after, self.detours_after = (
+            np.append(each[::-1].cumsum()[::-1], 0)
+            for each in (roads, rough(roads) + 1, rough(roads) - rough(straight))
+        )
 
     def advance(self, cars: Cars, move: int) -> tuple[Cars, Ints, Bools]:
         """The distinct cars after one more move, the parent of each, and which have won."""
@@ -99,22 +104,38 @@ class _Driver:
 
     def select(self, cars: Cars, width: int) -> tuple[Ints, float]:
         """The cars to keep, and the least road that any has left."""
-        turns, boxes = cars[:, 4], self.motion.boxes(cars[:, :4])
+        turns = cars[:, 4]
         stops = self.plan.order[turns]
-        roads, moves = self._ways(stops, cars[:, :2])
-        for turn in np.unique(turns).tolist():
-            outlook = (column[:_OUTLOOKS] for column in self.plan.outlooks[turn])
-            moves[turns == turn] += self.motion.least_onward(boxes[turns == turn], *outlook)[0]
+        roads = self.roadmap.by_road(stops, cars[:, :2])
         left = roads + self.road_after[turns] + (self.last - turns)
-        hopeful = np.lexsort((left, moves + self.detours_after[turns]))[:width]
-
         beeline = np.hypot(*(cars[:, :2] - self.roadmap.places[stops]).T)
         by_road = np.lexsort((beeline, left))
         leaders = by_road[distinct(cars[by_road, 2:4])]
-        leaders = leaders[np.abs(cars[leaders, 2:4]).sum(axis=1).argsort(kind="stable")[:width]]
-        return np.union1d(hopeful, leaders), left.min()
+        slow = leaders[np.abs(cars[leaders, 2:4]).sum(axis=1).argsort(kind="stable")]
+        bold = np.lexsort((left, self._moves_if_bold(cars, roads)))
+        careful = np.lexsort((beeline, self._moves_if_careful(cars, roads)))
+        kept = np.concatenate([kind[:width] for kind in (bold, careful, slow)])
+        return np.unique(kept), left.min()
 
-    def _ways(self, stops: Ints, points: Ints) -> tuple[Ints, NDArray[np.float64]]:
-        """The road from each point to its stop, and about the moves that obstacles add to it."""
-        roads, rough = self.roadmap.by_road(stops, points), self.motion.rough_moves
-        return roads, rough(roads) - rough(self.roadmap.straight(stops, points))
+    def _moves_if_bold(self, cars: Cars, roads: Ints) -> Floats:
+        turns, boxes = cars[:, 4], self.motion.boxes(cars[:, :4])
+        straight = self.roadmap.straight(self.plan.order[turns], cars[:, :2])
+        moves = self.motion.rough_moves(roads) - self.motion.rough_moves(straight)
+        for turn in np.unique(turns).tolist():
+            outlook = (column[:_OUTLOOKS] for column in self.plan.outlooks[turn])
+            moves[turns == turn] += self.motion.least_onward(boxes[turns == turn], *outlook)[0]
+        return moves + self.detours_after[turns]
+
+    def _moves_if_careful(self, cars: Cars, roads: Ints) -> Floats:
+        """To stop at every stop, for a car that has the room to brake in a straight line."""
+        turns, rough = cars[:, 4], self.motion.rough_moves
+        braking = np.abs(cars[:, 2:4]).max(axis=1) / self.motion.acceleration
+        skid = (cars[:, 2:4] * np.maximum(braking - 1, 0)[:, None] / 2).round().astype(np.int64)
+        halt = cars[:, :2] + skid
+        beyond = self.roadmap.by_road(self.plan.order[turns], halt)
+        # As far as it has gained road by the halt, it is part of the way through a longer leg.
+        gained = 2 * (roads - beyond).clip(0, np.abs(skid).max(axis=1))
+        moves = rough(beyond + gained) - rough(gained) + braking + self.moves_after[turns]
+        fits = self.judge.referee.in_bounds(*halt.T)
+        fits[fits] = self.judge.is_legal(np.hstack([halt, skid])[fits])
+        return np.where(fits, moves, np.inf)
