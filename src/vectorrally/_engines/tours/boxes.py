@@ -6,13 +6,14 @@ of single states is a real path in open space. So few nodes are spent on speeds 
 has, and neither the size of the plane nor the top speed sets their number.
 """
 
+import ctypes
 from collections.abc import Sequence
 from math import isqrt
 
 import numpy as np
 
 from vectorrally._engines.tours.graph import Graph, least_distances
-from vectorrally._engines.tours.native import FAR, HIGH, LOW, States, call, int32
+from vectorrally._engines.tours.native import FAR, HIGH, LOW, Floats, States, call
 from vectorrally._engines.tours.stops import Stop, states_within
 from vectorrally._game.rules.arrays import Bools, Ints
 
@@ -23,7 +24,7 @@ _WEIGHTS = np.array([1, 1, 3, 3])  # doubt about a speed adds up over the moves 
 class BoxGraph(Graph):
     def __init__(self, stops: Sequence[Stop], capacity: int) -> None:
         group = np.arange(len(stops))
-        super().__init__(len(stops), group, np.zeros((capacity, capacity), dtype=np.uint16))
+        super().__init__(len(stops), group, least_distances(group, len(stops)))
         self.stops, self.capacity, self.motion = stops, capacity, stops[0].judge.motion
         self.ends_anywhere = not stops[0].judge.course.finish
         places = np.concatenate([stop.extents for stop in stops[:-1]]).reshape(-1, 2)
@@ -31,7 +32,6 @@ class BoxGraph(Graph):
         self.brisk = max(
             2, isqrt(self.motion.acceleration * int(np.ptp(places, axis=0).max())) // 2
         )
-        self.distance[: len(self), : len(self)] = least_distances(group, len(stops))
         self.boxes = np.zeros((capacity, 10), dtype=np.int32)
         self.can_split = np.zeros(capacity, dtype=bool)
         self._place(
@@ -44,6 +44,10 @@ class BoxGraph(Graph):
         visits = self.boxes[tour[:-1] if self.ends_anywhere else tour][LOW]
         return self.motion.positions(visits.astype(np.int64))
 
+    def tighten(self, entry: Floats, exit: Floats, margin: float) -> None:
+        potentials = entry.astype(np.float32), exit.astype(np.float32), ctypes.c_float(margin)
+        call("raise_distances", self.motion.struct, self.struct, self.boxes, *potentials)
+
     def refine(self, wanted: Bools) -> Ints:
         count = len(self)
         parents = np.flatnonzero(wanted & self.can_split[:count])[: self.capacity - count]
@@ -51,6 +55,9 @@ class BoxGraph(Graph):
             return parents
         children = np.arange(count, count + len(parents))
         self.group = np.concatenate([self.group, self.group[parents]])
+        if len(self) > len(self.distance):
+            spare = min(3 * len(self) // 2, self.capacity) - len(self.distance)
+            self.distance = np.pad(self.distance, (0, spare))
         self.distance[children, :count] = self.distance[parents, :count]
         self.distance[: len(self), count : len(self)] = self.distance[: len(self), parents]
 
@@ -72,8 +79,8 @@ class BoxGraph(Graph):
         return middles
 
     def _place(self, nodes: Ints, low: States, high: States) -> None:
-        """Give the nodes smaller boxes, and raise their distances to match."""
-        for group in np.unique(self.group[nodes]).tolist():
+        """Give the nodes smaller boxes. Their distances still hold, and `tighten` raises them."""
+        for group in set(self.group[nodes].tolist()):
             own = self.group[nodes] == group
             low[own], high[own] = _shrunk(self.stops[group], low[own], high[own])
         is_empty = (low > high).any(axis=1)
@@ -84,18 +91,6 @@ class BoxGraph(Graph):
         self.boxes[nodes] = self.motion.boxes(low, high)
         is_free_end = self.ends_anywhere & (self.group[nodes] == self.groups - 1)
         self.can_split[nodes] = (low < high).any(axis=1) & ~is_free_end
-        has_shrunk = np.zeros(len(self), dtype=bool)
-        has_shrunk[nodes] = True
-        shrunk = int32(nodes)
-        call(
-            "raise_distances",
-            self.motion.struct,
-            self.struct,
-            self.boxes,
-            has_shrunk,
-            shrunk,
-            len(nodes),
-        )
 
 
 def _shrunk(stop: Stop, low: States, high: States) -> tuple[States, States]:

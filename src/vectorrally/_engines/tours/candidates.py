@@ -25,7 +25,7 @@ _NUDGES = 64
 def _disc(count: int) -> Ints:
     """So many whole points, those nearest to the origin first."""
     points = np.mgrid[-16:17, -16:17].reshape(2, -1).T
-    return points[(points**2).sum(axis=1).argsort(kind="stable")[:count]]
+    return np.array(sorted(points, key=lambda point: point @ point)[:count])
 
 
 class Outlook(NamedTuple):
@@ -97,20 +97,18 @@ class Sampler:
     ) -> States:
         if isinstance(stop, Start):
             return np.vstack([visit, self.random.permutation(stop.states)[: width - 1]])
-        like = visit[2:] + _disc(width if is_local else _LIKE) * (
-            stride if is_local else -(-stride // 2)
-        )
-        speeds = np.vstack(
-            [[0, 0], like] if is_local else [[0, 0], self.chords[stop], like, -like, _disc(width) * stride]
-        )
+        if is_local:
+            speeds = np.vstack([[0, 0], visit[2:] + _disc(width) * stride])
+        else:
+            like = visit[2:] + _disc(_LIKE) * -(-stride // 2)
+            speeds = np.vstack([[0, 0], self.chords[stop], like, -like, _disc(width) * stride])
         states = self._through_anchors(stop, speeds)
         if stop.is_swept or len(stop.anchors) > 1:
             nudged = visit + self.random.integers(-stride, stride + 1, (_NUDGES, 4))
             nudged[: _NUDGES // 4, :2] = visit[:2]
             states = np.vstack([nudged[stop.admits(nudged)], states])
-        states = np.vstack(
-            [visit, states[((states >= stop.least) & (states <= stop.greatest)).all(axis=1)]]
-        )
+        is_within = ((states >= stop.least) & (states <= stop.greatest)).all(axis=1)
+        states = np.vstack([visit, states[is_within]])
         return states[distinct(states)[:width]]
 
     def _through_anchors(self, stop: Stop, speeds: Ints) -> States:

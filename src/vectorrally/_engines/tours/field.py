@@ -107,7 +107,7 @@ def _axis_states(start: Start, axis: int) -> States | None:
     ruled_out = RUSHED & ~np.bitwise_or.reduce(judge.motion.boxes(start.states)[:, OF_ALL])
     if judge.course.rules.finish == "stop":
         ruled_out |= DOOMED
-    return states[judge.motion.boxes(states)[:, OF_ALL] & ruled_out == 0]
+    return states.compress(judge.motion.boxes(states)[:, OF_ALL] & ruled_out == 0, axis=0)
 
 
 def _successors(
@@ -131,7 +131,7 @@ def _successors(
 def _on_some_race(successors: Successors, starts: int) -> Bools:
     """Which vertices a start leads to, less those from which every move soon crashes."""
     is_useful = np.zeros(len(successors) + 1, dtype=bool)  # the last is for the padding
-    layer = np.arange(starts)
+    layer: NDArray[np.int32] = np.arange(starts, dtype=np.int32)
     while len(layer):
         is_useful[layer] = True
         layer = successors[layer].ravel()

@@ -19,11 +19,12 @@ from vectorrally._engines.tours.steering import steer
 from vectorrally._engines.tours.stops import Judge, stops_of
 from vectorrally._game.rules.arrays import Ints
 
+_BYTES_A_MOVE = 200  # of a path that is being replayed, or of a car that is being steered
 _HOPELESS = 4  # rounds without any path, after which other engines should have the core
 _DOUBLINGS = 9  # of the effort; with no time limit, the last ends the search
 _BEAM, _STEERED, _ATTEMPTS = 200, 50, 5  # for each unit of effort
 _WINDOW = 12  # places by which a guided beam may stray from the best order
-_CANDIDATES = 128  # visits to each stop, in annealing
+_CANDIDATES, _POLISHED = 128, 64  # visits to each stop, in annealing and in polishing
 _TICKS = 24  # in a long leg
 _HOT, _COLD, _STAGES = 0.6, 0.15, 8  # temperatures, in ticks
 
@@ -45,19 +46,13 @@ class _Finder:
         self.stops = stops_of(Judge(news.task.course), for_bound=False)
         self.sampler = Sampler(self.stops, news.task.choice.seed)
         self.motion, self.random = self.sampler.motion, self.sampler.random
-        self.roadmap = roadmap = Roadmap(self.stops)
-        pairs = np.arange(len(self.stops))[:, None], roadmap.places[None]
-        roads, straight = roadmap.by_road(*pairs), roadmap.straight(*pairs)
-        if not roadmap.is_open:
-            roads = np.where(roads < FAR * roadmap.stride, roads, straight)
-        if self.sampler.ends_anywhere:
-            roads[-1] = roads[:, -1] = straight[-1] = straight[:, -1] = 0
-        rough = self.motion.rough_moves(np.maximum(roads, roads.T))
-        self.detours = (rough - self.motion.rough_moves(straight)).round().astype(np.int64)
-        order = nearest_first(rough)
-        legs = rough[order[:-1], order[1:]]
-        brisk_start = max(map(abs, news.task.course.start_speed))
-        self.longest_leg = min(4 * ceil(rough.max()) + 4 * brisk_start + 8, NEVER)
+        self.roadmap = Roadmap(self.stops)
+        roads, straight = map(self.motion.rough_moves, self.roadmap.between_stops())
+        self.detours = (roads - straight).round().astype(np.int64)
+        order = nearest_first(roads)
+        # The kernel counts time in ticks and samples speeds in strides, to suit the course's scale.
+        legs, start_speed = roads[order[:-1], order[1:]], news.task.course.start_speed
+        self.longest_leg = 4 * (ceil(roads.max()) + max(map(abs, start_speed)) + 2)
         self.tick = max(1, ceil(np.quantile(legs, 0.9) / _TICKS))
         brisk = min(np.median(legs) * self.motion.acceleration / 2, self.motion.top_speed.max())
         self.stride = max(1, round(brisk / sqrt(_CANDIDATES / 3)))
@@ -67,7 +62,8 @@ class _Finder:
     def improve(self, effort: int) -> Iterator[None]:
         stops = len(self.stops)
         width = min(_BEAM * effort, self.room // (32 * stops + 64))
-        for window in (stops, _WINDOW) if stops > 2 and not self.detours.any() else ():
+        suits_beam = stops > 2 and self.best.moves < NEVER // 4 and not self.detours.any()
+        for window in (stops, _WINDOW) if suits_beam else ():
             limits = window, width, self.tick, self.longest_leg
             if found := beam_search(self.motion, self.sampler.standing(), self.best.order, *limits):
                 plan = self._polished(*found)
@@ -82,13 +78,15 @@ class _Finder:
         if self._cost(plan) <= self._cost(self.best):
             self.best = plan
         yield
-        if plan.moves < NEVER and not news.wants(plan.moves):
+        is_in_vain = not news.wants(plan.moves) or plan.moves > self.room // _BYTES_A_MOVE
+        if plan.moves < NEVER and is_in_vain:
             return
         visits = plan.visits[order[:-1] if self.sampler.ends_anywhere else order]
         is_driven = news.offer_path(self.motion.positions(visits)) is not None
         if not is_driven and self.steered.get(order.tobytes(), 0) < effort:
             self.steered[order.tobytes()] = effort
-            width = min(_STEERED * effort, 1 + self.room // (200 * min(plan.moves, FAR) + 20_000))
+            cars = self.room // _BYTES_A_MOVE // (min(plan.moves, FAR) + 100)
+            width = min(_STEERED * effort, cars + 1)
             path = yield from steer(self.stops, self.roadmap, plan, width, news.longest)
             news.offer_path(path)
 
@@ -98,7 +96,7 @@ class _Finder:
         setting = self.detours, plan.order, self.tick, self.room, int(self.random.integers(2**31))
         with annealing(self.motion, candidates, *setting) as anneal:
             for temperature in np.geomspace(_HOT, _COLD, _STAGES):
-                order, _ = anneal(temperature, attempts)
+                order = anneal(temperature, attempts)
                 yield
         plan = self._polished(order, self.sampler.plan(candidates, order).visits)
         yield from self.drive(plan, effort)
@@ -106,9 +104,11 @@ class _Finder:
     def _polished(self, order: Ints, visits: States) -> Plan:
         """The best visits for an order, sought in ever finer samples around these."""
         sampler, stride = self.sampler, self.stride
-        plan = sampler.plan(sampler.candidates(visits, 64, stride), order)
+        plan = sampler.plan(sampler.candidates(visits, _POLISHED, stride), order)
         while stride:
-            finer = sampler.plan(sampler.candidates(plan.visits, 64, stride, is_local=True), order)
+            finer = sampler.plan(
+                sampler.candidates(plan.visits, _POLISHED, stride, is_local=True), order
+            )
             stride, plan = stride if finer.moves < plan.moves else stride // 2, finer
         return plan
 

@@ -12,7 +12,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
-from vectorrally._engines.tours.native import FAR, int32
+from vectorrally._engines.tours.native import FAR, Floats, int32
 from vectorrally._game.rules.arrays import Bools, Ints
 
 
@@ -61,6 +61,10 @@ class Graph(ABC):
     @abstractmethod
     def positions(self, tour: Ints) -> Ints | None:
         """A path through the tour's nodes, if they say enough for one. It is yet to be replayed."""
+
+    def tighten(self, entry: Floats, exit: Floats, margin: float) -> None:
+        """Raise, if they can be, the distances that are at most `margin` above these potentials."""
+        return
 
     def refine(self, wanted: Bools) -> Ints:
         """Split those of these nodes that can be, and give the node that each new one came from."""

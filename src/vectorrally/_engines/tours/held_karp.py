@@ -31,11 +31,13 @@ class Found(NamedTuple):
 
 
 def held_karp(graph: Graph, duals: Duals, most: int, room: int, beam: int | None = None) -> Found:
-    """Look for a tour of at most so many moves, in `room` bytes.
+    """Look for a tour of at most so many moves, in `room` bytes, the graph's included.
 
     With a `beam`, keep that many labels a layer. Without, keep all, or give up.
     """
     slack = min(SCALE * most - duals.total, _MAX_SLACK)
+    graph.tighten(duals.entry / SCALE, duals.exit / SCALE, slack / SCALE + 1)
+    room -= graph.distance.nbytes
     width = min(beam or room, room // 2 // _BYTES_PER_LABEL, 2**28)
     tour, is_on_best = np.zeros(graph.groups, dtype=np.int32), np.zeros(len(graph), dtype=bool)
     answer = _Answer()

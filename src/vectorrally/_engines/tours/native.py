@@ -12,6 +12,7 @@ from vectorrally._game.rules.reach import bounds_of, top_speed
 from vectorrally._native.loading import library
 
 States = Ints  # a row of x, y, vx, vy for each: where a move ended, and its speed
+Floats = NDArray[np.floating[Any]]
 Boxes = NDArray[np.int32]  # a row for each `Box` of motion.h
 LOW, HIGH = np.s_[..., 0:8:2], np.s_[..., 1:8:2]  # a box's least and greatest state
 OF_ALL, DOOMED, RUSHED = 8, 0x0F, 0xF0
@@ -69,12 +70,11 @@ class Motion:
         call("least_onward", self.struct, int32(starts), len(starts), *choices, NEVER, *found)
         return found
 
-    def rough_moves(self, distances: NDArray[Any]) -> NDArray[np.float64]:
+    def rough_moves(self, distances: Ints) -> Floats:
         """About how long these distances take from rest to rest. It only steers searches."""
         top = max(self.top_speed.max(), 1)
         speeding = np.minimum(distances, float(top) ** 2 / self.acceleration)
-        moves: NDArray[np.float64] = 2 * np.sqrt(speeding / self.acceleration)
-        return moves + (distances - speeding) / top
+        return np.asarray(2 * np.sqrt(speeding / self.acceleration) + (distances - speeding) / top)
 
     def positions(self, visits: States) -> Ints | None:
         """A quickest path through these states in turn, blind to obstacles, if there is one."""

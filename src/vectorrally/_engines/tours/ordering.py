@@ -1,21 +1,19 @@
 """Finding a good order of the stops: kernel/beam.c and kernel/anneal.c have the methods."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from vectorrally._engines.tours.native import LOW, Boxes, Motion, States, call, int32
+from vectorrally._engines.tours.native import LOW, Boxes, Floats, Motion, States, call, int32
 from vectorrally._game.rules.arrays import Ints
 
 _NEAR = 12  # stops to which annealing tries to join each
 _TOLERANCE = 4  # ticks
 
 
-def nearest_first(distances: NDArray[np.float64]) -> Ints:
+def nearest_first(distances: Floats) -> Ints:
     """The greedy order, from the first stop to the last."""
     order, due = [0], np.arange(1, len(distances) - 1)
     while len(due):
@@ -36,11 +34,8 @@ def beam_search(
     """An order, and a visit to each stop that lands where it is `standing`."""
     by_x = 1 + standing[1:-1, 0].argsort(kind="stable")
     landings = np.empty((len(by_x), 4), dtype=np.int32)
-    points = (
-        motion.boxes(standing[:1]),
-        int32(np.column_stack([standing[by_x, :2], guide.argsort()[by_x] - 1])),
-        len(by_x),
-    )
+    ranked = int32(np.column_stack([standing[by_x, :2], guide.argsort()[by_x] - 1]))
+    points = motion.boxes(standing[:1]), ranked, len(ranked)
     limits = width, window, tick, longest_leg
     if not call("beam_search", motion.struct, *points, *limits, landings, returns=ctypes.c_bool):
         return None
@@ -49,16 +44,14 @@ def beam_search(
     return np.array([0, *order, len(standing) - 1]), visits
 
 
-class Anneal(Protocol):
-    def __call__(self, temperature: float, attempts: int) -> tuple[Ints, int]:
-        """Go on at a temperature in ticks, and give the best order so far, with its ticks."""
-
-
 @contextmanager
 def annealing(
     motion: Motion, candidates: Boxes, detours: Ints, order: Ints, tick: int, room: int, seed: int
-) -> Iterator[Anneal]:
-    """Annealing from this order. `detours` are moves to add between each two stops."""
+) -> Iterator[Callable[[float, int], Ints]]:
+    """A function that makes more attempts at a temperature in ticks, and gives the best order yet.
+
+    It begins from this order. `detours` are moves to add between each two stops.
+    """
     stops, width, _ = candidates.shape
     places = candidates[:, 0][LOW][:, :2].astype(float)
     remoteness = np.hypot(*(places[:, None] - places).T) + detours**2
@@ -74,10 +67,10 @@ def annealing(
     if not annealer:
         raise MemoryError
 
-    def anneal(temperature: float, attempts: int) -> tuple[Ints, int]:
+    def anneal(temperature: float, attempts: int) -> Ints:
         best, heat = np.empty(stops, dtype=np.int32), ctypes.c_double(temperature)
-        cost = call("anneal", annealer, heat, attempts, best, returns=ctypes.c_int32)
-        return best.astype(np.int64), cost
+        call("anneal", annealer, heat, attempts, best)
+        return best.astype(np.int64)
 
     try:
         yield anneal

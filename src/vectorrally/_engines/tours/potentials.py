@@ -11,7 +11,7 @@ that hold of every edge.
 """
 
 import ctypes
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +20,9 @@ from vectorrally._engines.tours.graph import Graph
 from vectorrally._engines.tours.native import SCALE, call, int32
 from vectorrally._game.rules.arrays import Ints
 
-_SHORTLIST_BYTES = 24 * 12  # for a node, as in potentials.c
+_SHORTLIST = 16  # edges a node, as in potentials.c
 _LARGEST = 2**24  # of a scaled potential, so that the kernel's sums fit in 32 bits
-_LOOK_AHEAD = 3  # edges
+_MARGIN = 2.0  # moves over its potentials, within which an edge may soon matter
 
 
 class Duals(NamedTuple):
@@ -52,16 +52,29 @@ class Potentials:
     def ascend(self, temperature: float, sweeps: int) -> NDArray[np.float32]:
         """Improve the potentials, and give each node's share of the flow through its group."""
         graph = self.graph
-        into, out_of, spare = np.empty((3, len(graph) * _SHORTLIST_BYTES), dtype=np.uint8)
+        graph.tighten(self.entry, self.exit, _MARGIN)
+        origins, ends = self._shortlist()
+        lengths = graph.distance[origins, ends].astype(np.float32)
+        sides = _by_node(ends, origins, lengths), _by_node(origins, ends, lengths)
+        edges = [np.array([column.ctypes.data for column in side]) for side in sides]
         flow = np.empty(len(graph), dtype=np.float32)
-        members, first = graph.by_group()
-        potentials = self.entry, self.exit
-        call("shortlist", graph.struct, members, first, *potentials, into, out_of, spare, flow)
         schedule = ctypes.c_float(temperature), sweeps
-        call("balance", graph.struct, members, first, into, out_of, *schedule, *potentials, flow)
+        potentials = self.entry, self.exit
+        call("balance", graph.struct, *graph.by_group(), *edges, *schedule, *potentials, flow)
         return flow
 
-    def settle(self) -> Duals:
+    def _shortlist(self) -> tuple[Ints, Ints]:
+        """The origins and the ends of the edges that are among the cheapest of either node."""
+        graph, nodes = self.graph, len(self.graph)
+        lists = np.empty((3, nodes, _SHORTLIST, 2), dtype=np.int32)  # into, out of, and spare
+        potentials, spare = (self.entry, self.exit), np.empty(nodes, dtype=np.float32)
+        call("shortlist", graph.struct, *graph.by_group(), *potentials, *lists, spare)
+        own, (into, out_of) = np.arange(nodes)[:, None], lists[:2, :, :, 0].astype(np.int64)
+        codes = np.sort([into * nodes + own, own * nodes + out_of], axis=None)
+        return np.divmod(codes[np.diff(codes, prepend=-1) > 0], nodes)
+
+    def settle(self, look_ahead: int = 1) -> Duals:
+        """A search meets an edge's excess up to `look_ahead` edges before it, and prunes sooner."""
         graph = self.graph
         is_start, is_end = graph.group == 0, graph.group == graph.groups - 1
         exits = int32(np.nan_to_num(SCALE * self.exit).clip(-_LARGEST, _LARGEST).round())
@@ -72,10 +85,16 @@ class Potentials:
         np.minimum.at(prizes, graph.group, entries + exits)
         prizes[0] = -4 * _LARGEST  # no edge into a start is driven
         # Raising each exit as far as its edges allow lowers the entries, so all edges still hold.
-        for _ in range(_LOOK_AHEAD):
+        for _ in range(look_ahead):
             call("cheapest_exits", graph.struct, prizes[graph.group] - exits, exits)
             exits[is_end] = 0
         prizes[0] = exits[is_start].min()
         entries = prizes[graph.group] - exits
         entries[is_start] = -prizes[0]
         return Duals(entries, exits, int(prizes.sum(dtype=np.int64)))
+
+
+def _by_node(nodes: Ints, others: Ints, lengths: NDArray[np.float32]) -> list[NDArray[Any]]:
+    """The `Edges` of potentials.c. Every node has some."""
+    order = nodes.argsort(kind="stable")
+    return [int32(np.append(0, np.bincount(nodes).cumsum())), int32(others[order]), lengths[order]]

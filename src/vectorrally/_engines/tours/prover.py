@@ -7,6 +7,7 @@ on it (potentials.py), and then refutes one length after another by dynamic prog
 
 from collections.abc import Iterator
 from math import isqrt
+from time import monotonic
 
 from vectorrally._engines.tours.boxes import BoxGraph
 from vectorrally._engines.tours.field import field_graph
@@ -18,10 +19,12 @@ from vectorrally._engines.tours.potentials import Duals, Potentials
 from vectorrally._engines.tours.stops import Judge, stops_of
 from vectorrally._game.rules.arrays import Bools
 
-_MAX_NODES = 16_000
+_MAX_NODES = 40_000
 _WARM, _COOLING = 0.2, (0.2, 0.1, 0.1, 0.05, 0.05, 0.03, 0.02, 0.01)  # temperatures, in moves
 _SWEEPS = 20
 _BUSY = 0.02  # the share of its group's flow at which a node is split
+_FEW = 0.01  # the share of the nodes below which a round of splitting is the last
+_LOOK_AHEAD = 3
 _CHEAP = 20_000  # labels
 _BEAMS = (300, 3_000)
 
@@ -33,7 +36,7 @@ def prove(news: News, room: int) -> Iterator[None]:
     capacity = max(min(_MAX_NODES, isqrt(room // 6)), len(stops))
     is_open = not news.task.referee.obstacles.pieces and course.rules.acceleration == "square"
     graph = None if is_open else field_graph(stops, capacity)
-    prover = _Prover(graph or BoxGraph(stops, capacity), news, room - 2 * capacity**2)
+    prover = _Prover(graph or BoxGraph(stops, capacity), news, room)
     yield from prover.raise_assignment_bound()
     yield from prover.deepen()
 
@@ -45,19 +48,22 @@ class _Prover:
 
     def raise_assignment_bound(self) -> Iterator[None]:
         """Split the nodes that the best cover by cycles uses, until it uses single visits."""
-        self._settled()
-        yield
-        while self._split(self.potentials.ascend(_WARM, _SWEEPS) > _BUSY):
+        half_time = (monotonic() + self.news.task.limits.deadline) / 2  # cooling needs the rest
+        splits = len(self.graph)
+        while splits > _FEW * len(self.graph) and monotonic() < half_time:
+            splits = self._split(self.potentials.ascend(_WARM, _SWEEPS) > _BUSY)
             self._settled()
             yield
         for temperature in _COOLING:
-            self.potentials.ascend(temperature, 5 * _SWEEPS)
+            flow = self.potentials.ascend(temperature, self.graph.groups + _SWEEPS)
             self._settled()
+            self._split(flow > _BUSY)
             yield
 
     def deepen(self) -> Iterator[None]:
-        """Refute one length after another, in longer strides while that is cheap."""
-        news, duals, stride = self.news, self._settled(), 0
+        """Refute one length after another, in longer strides while the cost hardly grows."""
+        news, duals = self.news, self._settled(_LOOK_AHEAD)
+        stride, cheap = 0, _CHEAP
         yield from self._look_for_paths(duals)
         while news.lower <= duals.bound + FAR:  # or there is no tour, which others must prove
             most = min(news.lower + stride, news.longest or news.lower + stride)
@@ -67,15 +73,15 @@ class _Prover:
                 news.offer_bound(found.bound)
             elif not stride:
                 return
-            is_cheap = found.bound is not None and found.tour is None and found.labels < _CHEAP
-            stride = 2 * stride + 1 if is_cheap else 0
+            is_cheap = found.bound is not None and found.tour is None and found.labels < cheap
+            stride, cheap = 2 * stride + 1 if is_cheap else 0, max(_CHEAP, 3 * found.labels // 2)
             if found.tour is not None:
                 news.offer_path(self.graph.positions(found.tour))
                 yield
                 if not self._split(found.is_on_best):
                     return
                 self.potentials.ascend(_COOLING[-3], _SWEEPS)
-                duals = self._settled()
+                duals = self._settled(_LOOK_AHEAD)
             yield
 
     def _look_for_paths(self, duals: Duals) -> Iterator[None]:
@@ -86,13 +92,13 @@ class _Prover:
                 self.news.offer_path(self.graph.positions(found.tour))
             yield
 
-    def _settled(self) -> Duals:
-        duals = self.potentials.settle()
+    def _settled(self, look_ahead: int = 1) -> Duals:
+        duals = self.potentials.settle(look_ahead)
         self.news.offer_bound(duals.bound)
         return duals
 
-    def _split(self, wanted: Bools) -> bool:
+    def _split(self, wanted: Bools) -> int:
         parents = self.graph.refine(wanted)
         self.potentials.inherit(parents)
         self.news.effort.rounds += 1
-        return len(parents) > 0
+        return len(parents)

@@ -22,6 +22,9 @@ class Roadmap:
     def __init__(self, stops: Sequence[Stop]) -> None:
         judge = stops[0].judge
         self.places = np.array([stop.anchors[0] for stop in stops])
+        self.ends_anywhere = not judge.course.finish
+        if self.ends_anywhere:
+            self.places[-1] = self.places[0]
         extents = [root.extent for root in judge.referee.obstacles.roots]
         self.is_open = not extents
         if self.is_open:
@@ -47,6 +50,16 @@ class Roadmap:
         nearest = judge.is_legal(moves).reshape(len(stops), -1).argmax(axis=1)
         sources = self._number(around[np.arange(len(stops)), nearest])
         self.steps = flood(int32(neighbours), sources, np.arange(len(cells)))
+
+    def between_stops(self) -> tuple[Ints, Ints]:
+        """Tables by road and straight. Where the lattice has no road, the two are the same."""
+        pairs = np.arange(len(self.places))[:, None], self.places[None]
+        roads, straight = self.by_road(*pairs), self.straight(*pairs)
+        if not self.is_open:
+            roads = np.where(roads < FAR * self.stride, roads, straight)
+        if self.ends_anywhere:
+            roads[-1] = roads[:, -1] = straight[-1] = straight[:, -1] = 0
+        return np.maximum(roads, roads.T), straight
 
     def straight(self, stops: Ints, points: Ints) -> Ints:
         distances: Ints = np.abs(points - self.places[stops]).max(axis=-1)

@@ -4,15 +4,18 @@
 turns for as long as it has anything to prove.
 """
 
+from math import prod
+
 from vectorrally._core.driver import Bounds, Tell
 from vectorrally._engines.row import Engine, Task, Turn
 from vectorrally._game.rules.features import Feature
+from vectorrally._game.rules.reach import bounds_of, top_speed
 from vectorrally._game.rules.replay import Path
 from vectorrally._process.race import Work
 
 _NAME = "tours"
-_LEADING = 4  # checkpoints, from which these engines go before explicit search
-_MANY = 12
+_FEW, _MANY = 4, 12  # checkpoints
+_SEARCHABLE = 2**30  # states, counting each set of checkpoints, up to which explicit search leads
 
 
 def _working(task: Task, *, finds: bool, proves: bool) -> Work[Path]:
@@ -35,7 +38,11 @@ def _beyond(task: Task) -> str | None:
 
 
 def _turn_of_prover(task: Task) -> Turn:
-    return Turn(5 if len(task.course.checkpoints) >= _LEADING else 42)
+    course = task.course
+    axes = ((*bounds_of(course, axis), top_speed(course, axis)) for axis in (0, 1))
+    states = prod((high - low + 1) * (2 * top + 1) for low, high, top in axes)
+    leads = len(course.checkpoints) >= _FEW and states << len(course.checkpoints) > _SEARCHABLE
+    return Turn(5 if leads else 42)
 
 
 def _turn_of_scout(task: Task) -> Turn | None:

@@ -9,9 +9,9 @@ from collections.abc import Generator, Sequence
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vectorrally._engines.tours.candidates import Plan
+from vectorrally._engines.tours.native import Floats
 from vectorrally._engines.tours.roadmap import Roadmap
 from vectorrally._engines.tours.stops import Checkpoint, Start, Stop, distinct
 from vectorrally._game.rules.arrays import Bools, Ints
@@ -19,7 +19,6 @@ from vectorrally._game.rules.arrays import Bools, Ints
 _PATIENCE = 60  # layers in which no car gets farther, besides those that it may take to brake
 _OUTLOOKS = 48  # candidates of the next stop that a car is judged by
 
-Floats = NDArray[np.float64]
 Cars = Ints  # a row for each: its state, and the turn of the stop that it is heading for
 
 
@@ -80,7 +79,9 @@ class _Driver:
         after[:, 2:4] += changes
         after[:, :2] += after[:, 2:4]
         fits = (np.abs(after[:, 2:4]) <= self.motion.top_speed).all(axis=1)
-        kept = np.flatnonzero(fits & judge.obeys(after[:, :4], changes, move))
+        if judge.course.constraints:
+            fits &= judge.obeys(after[:, :4], changes, move)
+        kept = np.flatnonzero(fits)
         kept = kept[distinct(after[kept])]
         after, parents = after[kept], parents[kept]
         is_legal, was_due = judge.is_legal(after[:, :4]), after[:, 4] == self.last
@@ -96,7 +97,7 @@ class _Driver:
         waiting = np.arange(len(cars))
         while len(waiting):
             turns, is_met = cars[waiting, 4], np.zeros(len(waiting), dtype=bool)
-            for turn in np.unique(turns).tolist():
+            for turn in set(turns.tolist()):
                 if isinstance(stop := self.stops[self.plan.order[turn]], Checkpoint):
                     is_met[turns == turn] = stop.is_met_by(moves[waiting[turns == turn]])
             waiting = waiting[is_met]
@@ -121,10 +122,10 @@ class _Driver:
         turns, boxes = cars[:, 4], self.motion.boxes(cars[:, :4])
         straight = self.roadmap.straight(self.plan.order[turns], cars[:, :2])
         moves = self.motion.rough_moves(roads) - self.motion.rough_moves(straight)
-        for turn in np.unique(turns).tolist():
+        for turn in set(turns.tolist()):
             outlook = (column[:_OUTLOOKS] for column in self.plan.outlooks[turn])
             moves[turns == turn] += self.motion.least_onward(boxes[turns == turn], *outlook)[0]
-        return moves + self.detours_after[turns]
+        return np.asarray(moves + self.detours_after[turns])
 
     def _moves_if_careful(self, cars: Cars, roads: Ints) -> Floats:
         """To stop at every stop, for a car that has the room to brake in a straight line."""
@@ -138,4 +139,4 @@ class _Driver:
         moves = rough(beyond + gained) - rough(gained) + braking + self.moves_after[turns]
         fits = self.judge.referee.in_bounds(*halt.T)
         fits[fits] = self.judge.is_legal(np.hstack([halt, skid])[fits])
-        return np.where(fits, moves, np.inf)
+        return np.asarray(np.where(fits, moves, np.inf))

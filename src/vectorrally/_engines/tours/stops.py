@@ -53,10 +53,8 @@ class Judge:
 
     def obeys(self, states: States, accelerations: Ints, time: int) -> Bools:
         """Whether the course's constraints allow the move."""
-        texts, changes = self.course.constraints, accelerations.T.astype(object)
-        if not texts:
-            return np.ones(len(states), dtype=bool)
-        return self._ask(lambda move: allows(texts, move, *changes, time), states, object)
+        texts, (ax, ay) = self.course.constraints, accelerations.T.astype(object)
+        return self._ask(lambda move: allows(texts, move, ax, ay, time), states, object)
 
     def can_be_played(self, states: States) -> Bools:
         """Whether the move is legal, or may be the last of a race without being so."""
@@ -71,9 +69,7 @@ class Judge:
         if not len(states):
             return np.zeros(0, dtype=bool)
         x, y, vx, vy = states.T.astype(dtype or self.dtype)
-        return np.zeros(len(states), dtype=bool) | np.asarray(
-            question(Move(x - vx, y - vy, vx, vy)), dtype=bool
-        )
+        return np.full(len(states), question(Move(x - vx, y - vy, vx, vy)), dtype=bool)
 
 
 def at_rest(points: Ints) -> States:
@@ -123,21 +119,15 @@ class Stop(ABC):
     @cached_property
     def anchors(self) -> Ints:
         """Some whole points in the stop on which the car can stand; failing that, one near it."""
-        grids = []
-        for x1, y1, x2, y2 in self.extents.tolist():
-            xs, ys = (
-                np.unique(np.linspace(*span, _ANCHORS_ACROSS).round())
-                for span in ((x1, x2), (y1, y2))
-            )
-            grids.append(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2).astype(np.int64))
-        points = np.concatenate(grids)
-        centre = np.clip(
-            grids[0].mean(axis=0).round(), self.judge.least[:2], self.judge.greatest[:2]
-        )
+        spans = np.linspace(self.extents[:, :2], self.extents[:, 2:], _ANCHORS_ACROSS).round()
+        spans = spans.astype(np.int64)
+        xs, ys = np.broadcast_arrays(spans[:, None, :, 0], spans[None, :, :, 1])
+        points = np.column_stack([xs.ravel(), ys.ravel()])
+        points = points[distinct(points)]
+        centre = spans[_ANCHORS_ACROSS // 2, :1].clip(self.judge.least[:2], self.judge.greatest[:2])
         points = points[self.holds(points) & self.judge.is_legal(at_rest(points))]
-        if not len(points):
-            return centre.astype(np.int64)[None]
-        return points[np.abs(points - centre).sum(axis=1).argsort(kind="stable")]
+        nearest_first = np.abs(points - centre).sum(axis=1).argsort(kind="stable")
+        return np.asarray(points[nearest_first] if len(points) else centre)
 
     def outline(self, low: States, high: States) -> tuple[States, States]:
         """The boxes, cut down by the extents alone. One that is left empty has low > high."""

@@ -20,7 +20,9 @@ def run(news: News, *, finds: bool, proves: bool) -> None:
     jobs = [find(news, room)] * finds + [prove(news, room)] * proves
     seconds = dict.fromkeys(jobs, 0.0)
     while jobs[-1] in seconds and not news.is_settled:
-        job, began = min(seconds, key=seconds.__getitem__), perf_counter()
+        # A step of the prover can be long, so a first path comes before it.
+        job = min(seconds, key=seconds.__getitem__) if news.has_path else next(iter(seconds))
+        began = perf_counter()
         try:
             next(job)
             seconds[job] += perf_counter() - began

@@ -12,7 +12,7 @@
 #include "motion.h"
 
 enum {
-    SAMPLES = 7,  /* the most speeds tried along an axis, for one point and one time */
+    SAMPLES = 7, /* the most speeds tried along an axis, for one point and one time */
     PATIENCE = 8, /* ticks for which a layer stays open after its first car */
 };
 
@@ -79,14 +79,16 @@ static void land(Beam *beam, const Layer *layer, int32_t car, Point from, int32_
     uint64_t hash = layer->hash[car] ^ scrambled(point);
     for (int64_t vx = low[0]; vx <= high[0]; vx += stride[0]) {
         for (int64_t vy = low[1]; vy <= high[1] && next->count < beam->width; vy += stride[1]) {
-            if (is_doomed(beam->motion, 0, to[0], vx) || is_doomed(beam->motion, 1, to[1], vy)) continue;
+            if (is_doomed(beam->motion, 0, to[0], vx) || is_doomed(beam->motion, 1, to[1], vy))
+                continue;
             if (!is_new(beam, scrambled(scrambled(scrambled(hash + point) + vx) + vy))) continue;
             int32_t new = next->count++;
             next->landings[new] = (Landing){point, {vx, vy}, car};
             next->time[new] = layer->time[car] + t;
             next->hash[new] = hash;
             uint64_t *visited = next->visited + (size_t)new * beam->words;
-            memcpy(visited, layer->visited + (size_t)car * beam->words, beam->words * sizeof *visited);
+            memcpy(visited, layer->visited + (size_t)car * beam->words,
+                   beam->words * sizeof *visited);
             visited[rank / 64] |= 1ull << rank % 64;
         }
     }
@@ -107,10 +109,12 @@ static void drive(Beam *beam, const Layer *layer, int32_t car, Point from, int64
     int32_t oldest = 0; /* the first rank yet to visit */
     while (!~visited[oldest / 64]) oldest += 64;
     oldest += __builtin_ctzll(~visited[oldest / 64]);
-    for (int32_t point = first; point < beam->count && beam->points[point].position[0] <= x + reach; point++) {
+    for (int32_t point = first; point < beam->count && beam->points[point].position[0] <= x + reach;
+         point++) {
         int32_t rank = beam->points[point].rank;
         bool is_due = rank < oldest + beam->window && !(visited[rank / 64] >> rank % 64 & 1);
-        if (is_due && llabs(beam->points[point].position[1] - y) <= reach) land(beam, layer, car, from, point, t, next);
+        if (is_due && llabs(beam->points[point].position[1] - y) <= reach)
+            land(beam, layer, car, from, point, t, next);
     }
 }
 
@@ -125,8 +129,9 @@ bool beam_search(const Motion *motion, const Box *start, const Point *points, in
     bool goes_on = beam.seen && history;
     Layer layers[2];
     for (Layer *layer = layers; layer < layers + 2; layer++) {
-        *layer = (Layer){history, calloc(width, sizeof(int32_t)), 1,
-                         calloc(width, beam.words * sizeof(uint64_t)), calloc(width, sizeof(uint64_t))};
+        *layer =
+            (Layer){history, calloc(width, sizeof(int32_t)), 1,
+                    calloc(width, beam.words * sizeof(uint64_t)), calloc(width, sizeof(uint64_t))};
         goes_on = goes_on && layer->time && layer->visited && layer->hash;
     }
     if (goes_on) history[0] = (Landing){-1, {start->speed[0].low, start->speed[1].low}, 0};
@@ -138,8 +143,11 @@ bool beam_search(const Motion *motion, const Box *start, const Point *points, in
         next->count = 0;
         memset(beam.seen, 0, beam.slots * sizeof *beam.seen);
         for (int64_t time = layer->time[0] + tick; next->count < width; time += tick) {
-            if (time > (next->count ? next->time[0] + PATIENCE * tick : layer->time[0] + longest_leg)) break;
-            for (int32_t car = 0; car < layer->count && layer->time[car] < time && next->count < width; car++) {
+            if (time >
+                (next->count ? next->time[0] + PATIENCE * tick : layer->time[0] + longest_leg))
+                break;
+            for (int32_t car = 0;
+                 car < layer->count && layer->time[car] < time && next->count < width; car++) {
                 Point from = depth ? points[layer->landings[car].point] : home;
                 drive(&beam, layer, car, from, time - layer->time[car], next);
             }

@@ -5,16 +5,21 @@
 #include "graph.h"
 #include "motion.h"
 
-/* Raises the distances from and to the nodes whose boxes have shrunk. The old ones still hold, so
- * each search begins there. */
-void raise_distances(const Motion *motion, const Graph *graph, const Box *boxes,
-                     const uint8_t *has_shrunk, const int32_t *shrunk, int32_t count) {
+/* Raises to the closed form each distance that is at most `margin` above its two potentials. The
+ * old ones still hold, so each search begins there, and the others can wait until they matter. */
+void raise_distances(const Motion *motion, const Graph *graph, const Box *boxes, const float *entry,
+                     const float *exit, float margin) {
+    enum { BLOCK = 32 }; /* most have no such edge, which the compiler can test at once */
     for (int32_t from = 0; from < graph->nodes; from++) {
         if (graph->group[from] == graph->groups - 1) continue; /* the way back is not driven */
         uint16_t *row = row_of(graph, from);
-        for (int32_t i = 0; i < (has_shrunk[from] ? graph->nodes : count); i++) {
-            int32_t to = has_shrunk[from] ? i : shrunk[i];
-            if (row[to] < FAR) row[to] = moves_between(motion, boxes + from, boxes + to, row[to], FAR);
+        float most = exit[from] + margin;
+        for (int32_t first = 0; first < graph->nodes; first += BLOCK) {
+            int32_t past = smaller(first + BLOCK, graph->nodes), cheap = 0;
+            for (int32_t to = first; to < past; to++) cheap += row[to] - entry[to] <= most;
+            for (int32_t to = first; cheap && to < past; to++)
+                if (row[to] - entry[to] <= most && row[to] < FAR)
+                    row[to] = moves_between(motion, boxes + from, boxes + to, row[to], FAR);
         }
     }
 }
@@ -29,7 +34,8 @@ typedef struct {
     Searches seen, arriving;
 } Marks;
 
-/* Moves the searches that are new to a vertex from `arriving` to `fresh`. Returns whether any is. */
+/* Moves the searches that are new to a vertex from `arriving` to `fresh`. Returns whether any is.
+ */
 static bool take_fresh(Marks *marks, Searches *fresh) {
     uint64_t any = 0;
     for (int w = 0; w < WORDS; w++) {
@@ -77,7 +83,8 @@ bool flood(const int32_t *successors, int32_t vertices, int32_t degree, const in
                     int32_t slot = reached[count] = successors[(size_t)layer[i] * degree + k] + 1;
                     count += !is_reached[slot];
                     is_reached[slot] = true;
-                    for (int w = 0; w < WORDS; w++) marks[slot].arriving.word[w] |= searches.word[w];
+                    for (int w = 0; w < WORDS; w++)
+                        marks[slot].arriving.word[w] |= searches.word[w];
                 }
                 for (int w = 0; column[layer[i]] >= 0 && w < WORDS; w++) {
                     for (uint64_t bits = searches.word[w]; bits; bits &= bits - 1) {

@@ -36,9 +36,9 @@ typedef struct {
     const int32_t *entry, *exit;
     Links links;
     int32_t slack, width, words;
-    int64_t room;  /* bytes that may yet be taken */
+    int64_t room; /* bytes that may yet be taken */
     bool has_dropped;
-    Edge **edges;  /* of each node, once needed: by bucket of excess, up to a node of −1 */
+    Edge **edges; /* of each node, once needed: by bucket of excess, up to a node of −1 */
     Layer *layers;
     uint64_t *sets; /* of the last layer, `words` each */
     int32_t *best, *touched;
@@ -93,7 +93,8 @@ static int32_t thin_out(Search *search, Layer *layer, int32_t most) {
     for (int32_t i = 0; i < layer->count; i++) ties -= layer->labels[i].estimate < most;
     for (int32_t i = 0; i < layer->count; i++) {
         Label label = layer->labels[i];
-        if (label.estimate < most || (label.estimate == most && ties-- > 0)) layer->labels[kept++] = label;
+        if (label.estimate < most || (label.estimate == most && ties-- > 0))
+            layer->labels[kept++] = label;
     }
     layer->count = kept;
     search->has_dropped = true;
@@ -110,7 +111,8 @@ static bool extend(Search *search, const Layer *layer, Layer *next, bool is_last
         int64_t *outlook = search->outlook, least_outlook = INT32_MAX;
         outlooks(search->links, graph->groups, taken, outlook, outlook + graph->groups);
         for (int32_t group = 1; group < graph->groups; group++) {
-            if (has_group(taken, group) || (group == graph->groups - 1) != is_last) outlook[group] = INT32_MAX;
+            if (has_group(taken, group) || (group == graph->groups - 1) != is_last)
+                outlook[group] = INT32_MAX;
             if (outlook[group] < least_outlook) least_outlook = outlook[group];
         }
         for (int32_t i = layer->first[set]; i < layer->first[set + 1]; i++) {
@@ -128,7 +130,8 @@ static bool extend(Search *search, const Layer *layer, Layer *next, bool is_last
         }
         for (int32_t i = 0; i < count; i++) {
             int32_t node = search->touched[i], excess = search->best[node];
-            next->labels[next->count++] = (Label){node, excess, excess + outlook[graph->group[node]], set, 0};
+            next->labels[next->count++] =
+                (Label){node, excess, excess + outlook[graph->group[node]], set, 0};
             search->best[node] = INT32_MAX;
         }
         if (next->count > 2 * search->width) most = thin_out(search, next, search->slack);
@@ -146,7 +149,8 @@ static bool gather(Search *search, const Layer *loose, Layer *layer) {
     layer->labels = take(search, loose->count * sizeof(Label));
     bool has_room = table && sets && layer->labels;
     for (Label *label = loose->labels; has_room && label < loose->labels + loose->count; label++) {
-        uint64_t *set = memcpy(sets + layer->sets * words, search->sets + label->before * words, bytes);
+        uint64_t *set =
+            memcpy(sets + layer->sets * words, search->sets + label->before * words, bytes);
         int32_t group = search->graph->group[label->node];
         set[group / 64] |= 1ull << group % 64;
         uint64_t hash = 0;
@@ -155,18 +159,21 @@ static bool gather(Search *search, const Layer *loose, Layer *layer) {
             hash ^= hash >> 32;
         }
         size_t slot = hash * 0x9e3779b97f4a7c15 >> 32 & (slots - 1);
-        while (table[slot] && memcmp(sets + (table[slot] - 1) * words, set, bytes)) slot = (slot + 1) & (slots - 1);
+        while (table[slot] && memcmp(sets + (table[slot] - 1) * words, set, bytes))
+            slot = (slot + 1) & (slots - 1);
         if (!table[slot]) table[slot] = ++layer->sets;
         label->set = table[slot] - 1;
     }
     free(table), free(search->sets);
     search->sets = sets;
-    if (!has_room || !(layer->first = take(search, (layer->sets + 1) * sizeof(int32_t)))) return false;
+    if (!has_room || !(layer->first = take(search, (layer->sets + 1) * sizeof(int32_t))))
+        return false;
 
     memset(layer->first, 0, (layer->sets + 1) * sizeof(int32_t));
     for (int32_t i = 0; i < loose->count; i++) layer->first[loose->labels[i].set]++;
     for (int32_t set = 0; set < layer->sets; set++) layer->first[set + 1] += layer->first[set];
-    for (int32_t i = 0; i < loose->count; i++) layer->labels[--layer->first[loose->labels[i].set]] = loose->labels[i];
+    for (int32_t i = 0; i < loose->count; i++)
+        layer->labels[--layer->first[loose->labels[i].set]] = loose->labels[i];
     layer->count = loose->count;
     return true;
 }
@@ -177,21 +184,26 @@ static int32_t trace_back(Search *search, int32_t *tour, uint8_t *is_on_best) {
     int32_t last = search->graph->groups - 1, least = INT32_MAX;
     Layer *layers = search->layers;
     const Label *chosen = NULL;
-    for (Label *label = layers[last].labels; label < layers[last].labels + layers[last].count; label++)
+    for (Label *label = layers[last].labels; label < layers[last].labels + layers[last].count;
+         label++)
         if (label->excess < least) least = label->excess, chosen = label;
-    for (Label *label = layers[last].labels; label < layers[last].labels + layers[last].count; label++)
+    for (Label *label = layers[last].labels; label < layers[last].labels + layers[last].count;
+         label++)
         if (label->excess == least) label->set = ON_BEST;
     for (int32_t depth = last; depth >= 0; depth--) {
         const Label *on_tour = chosen;
         tour[depth] = on_tour->node;
-        for (Label *label = layers[depth].labels; label < layers[depth].labels + layers[depth].count; label++) {
+        for (Label *label = layers[depth].labels;
+             label < layers[depth].labels + layers[depth].count; label++) {
             if (label->set != ON_BEST) continue;
             is_on_best[label->node] = true;
             if (!depth) continue;
             const Layer *before = layers + depth - 1;
-            for (int32_t i = before->first[label->before]; i < before->first[label->before + 1]; i++) {
+            for (int32_t i = before->first[label->before]; i < before->first[label->before + 1];
+                 i++) {
                 Label *earlier = before->labels + i;
-                if (earlier->excess + excess_of(search, earlier->node, label->node) > label->excess) continue;
+                if (earlier->excess + excess_of(search, earlier->node, label->node) > label->excess)
+                    continue;
                 earlier->set = ON_BEST;
                 if (label == on_tour) chosen = earlier;
             }
@@ -202,10 +214,18 @@ static int32_t trace_back(Search *search, int32_t *tour, uint8_t *is_on_best) {
 
 /* The best tour with at most `slack` of excess, keeping `width` labels a layer in `room` bytes.
  * A start's own excess is in `entry`. Unless `may_drop`, it gives up at the first full layer. */
-void held_karp(const Graph *graph, const int32_t *entry, const int32_t *exit, const Link *out_of, const Link *into, int32_t slack,
-               int32_t width, bool may_drop, int64_t room, int32_t *tour, uint8_t *is_on_best,
-               Answer *answer) {
-    Search search = {graph, entry, exit, {out_of, into}, slack, width, (graph->groups + 63) / 64, room, false,
+void held_karp(const Graph *graph, const int32_t *entry, const int32_t *exit, const Link *out_of,
+               const Link *into, int32_t slack, int32_t width, bool may_drop, int64_t room,
+               int32_t *tour, uint8_t *is_on_best, Answer *answer) {
+    Search search = {graph,
+                     entry,
+                     exit,
+                     {out_of, into},
+                     slack,
+                     width,
+                     (graph->groups + 63) / 64,
+                     room,
+                     false,
                      .edges = calloc(graph->nodes, sizeof(Edge *)),
                      .layers = calloc(graph->groups, sizeof(Layer)),
                      .sets = calloc(graph->groups, sizeof(uint64_t)),
@@ -213,19 +233,23 @@ void held_karp(const Graph *graph, const int32_t *entry, const int32_t *exit, co
                      .outlook = malloc(2 * graph->groups * sizeof(int64_t)),
                      .touched = malloc(graph->nodes * sizeof(int32_t))};
     Layer loose = {.labels = malloc((2 * (size_t)width + graph->nodes) * sizeof(Label))};
-    bool goes_on = search.edges && search.layers && search.sets && search.best && search.touched && search.outlook && loose.labels;
+    bool goes_on = search.edges && search.layers && search.sets && search.best && search.touched &&
+                   search.outlook && loose.labels;
     for (int32_t node = 0; goes_on && node < graph->nodes; node++) {
         search.best[node] = INT32_MAX;
         int32_t excess = entry[node] + exit[node];
-        if (!graph->group[node] && excess <= slack) loose.labels[loose.count++] = (Label){node, excess, excess, 0, 0};
+        if (!graph->group[node] && excess <= slack)
+            loose.labels[loose.count++] = (Label){node, excess, excess, 0, 0};
     }
     *answer = (Answer){0, -1, false};
     for (int32_t depth = 0; goes_on && loose.count; depth++) {
         answer->labels += loose.count;
         goes_on = gather(&search, &loose, search.layers + depth);
         loose.count = 0;
-        if (goes_on && depth == graph->groups - 1) answer->excess = trace_back(&search, tour, is_on_best);
-        else if (goes_on) goes_on = extend(&search, search.layers + depth, &loose, depth == graph->groups - 2);
+        if (goes_on && depth == graph->groups - 1)
+            answer->excess = trace_back(&search, tour, is_on_best);
+        else if (goes_on)
+            goes_on = extend(&search, search.layers + depth, &loose, depth == graph->groups - 2);
         goes_on = goes_on && (may_drop || !search.has_dropped);
     }
     answer->is_exhaustive = goes_on && !search.has_dropped;

@@ -19,15 +19,19 @@ typedef struct {
     const Link *out_of, *into; /* [group · groups + rank] */
 } Links;
 
-static inline bool has_group(const uint64_t *set, int32_t group) { return set[group / 64] >> group % 64 & 1; }
+static inline bool has_group(const uint64_t *set, int32_t group) {
+    return set[group / 64] >> group % 64 & 1;
+}
 
 static inline const Link *first_open(const Link *link, const Link *end, const uint64_t *taken) {
     while (link < end && has_group(taken, link->group)) link++;
     return link;
 }
 
-/* outlook[g] = the bound once the group g is added to the set `taken`. `spare` is room for as many. */
-static inline void outlooks(Links links, int32_t groups, const uint64_t *taken, int64_t *outlook, int64_t *spare) {
+/* outlook[g] = the bound once the group g is added to the set `taken`. `spare` is room for as many.
+ */
+static inline void outlooks(Links links, int32_t groups, const uint64_t *taken, int64_t *outlook,
+                            int64_t *spare) {
     int64_t leaving = 0, entering = 0;
     for (int32_t group = 0; group < groups; group++) outlook[group] = spare[group] = 0;
     for (int32_t group = 1; group < groups; group++) {

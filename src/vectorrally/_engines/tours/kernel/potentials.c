@@ -7,16 +7,17 @@
 
 #include "graph.h"
 
-enum { SHORTLIST = 24, PER_GROUP = 4 };
+enum { SHORTLIST = 16, PER_GROUP = 3 };
+#define MOMENTUM 0.8f
 #define NEGLIGIBLE 10.0f /* temperatures above the least term, at which a term has no weight */
 
 typedef struct {
     int32_t node;
-    float distance, cost;
+    float cost;
 } Edge;
 
 static void clear(Edge *list, int length) {
-    for (int i = 0; i < length; i++) list[i] = (Edge){0, 4 * FAR, INFINITY};
+    for (int i = 0; i < length; i++) list[i] = (Edge){0, INFINITY};
 }
 
 /* Puts an edge into a list of the cheapest, if it belongs there. Returns the cost to beat next. */
@@ -42,7 +43,8 @@ static void merge(Edge *list, Edge *of_group) {
 void shortlist(const Graph *graph, const int32_t *members, const int32_t *first, const float *entry,
                const float *exit, Edge *into, Edge *out_of, Edge *of_group, float *to_beat) {
     int32_t nodes = graph->nodes;
-    clear(into, nodes * SHORTLIST), clear(out_of, nodes * SHORTLIST), clear(of_group, nodes * PER_GROUP);
+    clear(into, nodes * SHORTLIST), clear(out_of, nodes * SHORTLIST),
+        clear(of_group, nodes * PER_GROUP);
     for (int32_t to = 0; to < nodes; to++) to_beat[to] = INFINITY;
     for (int32_t i = 0; i < nodes; i++) {
         int32_t from = members[i];
@@ -50,7 +52,7 @@ void shortlist(const Graph *graph, const int32_t *members, const int32_t *first,
         for (int32_t to = 0; to < nodes; to++) {
             float cost = row[to] - exit[from];
             if (cost >= to_beat[to]) continue;
-            float next = offer(of_group + to * PER_GROUP, PER_GROUP, (Edge){from, row[to], cost});
+            float next = offer(of_group + to * PER_GROUP, PER_GROUP, (Edge){from, cost});
             to_beat[to] = fminf(to_beat[to], next);
         }
         for (int32_t to = 0; i + 1 == first[graph->group[from] + 1] && to < nodes; to++) {
@@ -63,39 +65,51 @@ void shortlist(const Graph *graph, const int32_t *members, const int32_t *first,
         clear(best, PER_GROUP);
         for (int32_t group = 0; group < graph->groups; group++) {
             float worst = list[SHORTLIST - 1].cost;
-            for (const int32_t *to = members + first[group]; to < members + first[group + 1]; to++) {
+            for (const int32_t *to = members + first[group]; to < members + first[group + 1];
+                 to++) {
                 float cost = row[*to] - entry[*to];
-                if (cost < worst) worst = fminf(worst, offer(best, PER_GROUP, (Edge){*to, row[*to], cost}));
+                if (cost < worst) worst = fminf(worst, offer(best, PER_GROUP, (Edge){*to, cost}));
             }
             if (best[0].cost < INFINITY) merge(list, best);
         }
     }
 }
 
-static float soft_minimum(const Edge *list, const float *potential, float temperature) {
-    float costs[SHORTLIST], least = INFINITY, weight = 0;
-    for (int i = 0; i < SHORTLIST; i++) {
-        costs[i] = list[i].distance - potential[list[i].node];
-        least = costs[i] < least ? costs[i] : least;
+/* Edges by one of their ends: those of a node begin at first[node]. */
+typedef struct {
+    const int32_t *first, *other_end;
+    const float *distance;
+} Edges;
+
+static float soft_minimum(Edges edges, int32_t node, const float *potential, float temperature) {
+    float least = 4 * FAR, weight = 0;
+    for (int32_t i = edges.first[node]; i < edges.first[node + 1]; i++) {
+        float cost = edges.distance[i] - potential[edges.other_end[i]];
+        least = cost < least ? cost : least;
     }
-    for (int i = 0; i < SHORTLIST; i++)
-        if (costs[i] < least + NEGLIGIBLE * temperature) weight += expf((least - costs[i]) / temperature);
-    return least - temperature * logf(weight);
+    for (int32_t i = edges.first[node]; i < edges.first[node + 1]; i++) {
+        float over = edges.distance[i] - potential[edges.other_end[i]] - least;
+        if (over < NEGLIGIBLE * temperature) weight += expf(-over / temperature);
+    }
+    return weight ? least - temperature * logf(weight) : least;
 }
 
 /* Sweeps of block coordinate ascent: each group in turn gets the potentials at which one unit flows
  * through it, and as much leaves each node as enters. `flow` receives each node's share. */
-void balance(const Graph *graph, const int32_t *members, const int32_t *first, const Edge *into,
-             const Edge *out_of, float temperature, int32_t sweeps, float *entry, float *exit,
+void balance(const Graph *graph, const int32_t *members, const int32_t *first, const Edges *into,
+             const Edges *out_of, float temperature, int32_t sweeps, float *entry, float *exit,
              float *flow) {
     for (int32_t turn = 0; turn < sweeps * graph->groups; turn++) {
         int32_t group = turn % graph->groups;
         const int32_t *begin = members + first[group], *end = members + first[group + 1];
         float least = INFINITY, weight = 0;
         for (const int32_t *node = begin; node < end; node++) {
-            float in = soft_minimum(into + *node * SHORTLIST, exit, temperature);
-            exit[*node] = soft_minimum(out_of + *node * SHORTLIST, entry, temperature);
-            entry[*node] = in;
+            float in = soft_minimum(*into, *node, exit, temperature);
+            float out = soft_minimum(*out_of, *node, entry, temperature);
+            /* Over-relaxation, since news of a change would creep along a tour a stop a sweep. */
+            float push = MOMENTUM * (in - out - entry[*node] + exit[*node]) / 2;
+            push = fmaxf(-temperature, fminf(push, temperature));
+            entry[*node] = in + push, exit[*node] = out - push;
             least = fminf(least, in + exit[*node]);
         }
         for (const int32_t *node = begin; node < end; node++)
@@ -111,7 +125,8 @@ void balance(const Graph *graph, const int32_t *members, const int32_t *first, c
 }
 
 /* entry[to] = the least of SCALE · distance(from, to) − exit[from], from any of these nodes. */
-void cheapest_entries(const Graph *graph, const int32_t *origins, int32_t count, const int32_t *restrict exit, int32_t *restrict entry) {
+void cheapest_entries(const Graph *graph, const int32_t *origins, int32_t count,
+                      const int32_t *restrict exit, int32_t *restrict entry) {
     int32_t nodes = graph->nodes;
     for (int32_t to = 0; to < nodes; to++) entry[to] = INT32_MAX;
     for (int32_t i = 0; i < count; i++) {
@@ -139,12 +154,15 @@ void cheapest_exits(const Graph *graph, const int32_t *restrict entry, int32_t *
 
 /* links[a · groups + b] = the least excess of an edge from the group a to the group b, unless it is
  * less already. `least` is room for a number a node. */
-void cheapest_links(const Graph *graph, const int32_t *members, const int32_t *first, const int32_t *entry,
-                    const int32_t *exit, int32_t *restrict least, int32_t *links) {
+void cheapest_links(const Graph *graph, const int32_t *members, const int32_t *first,
+                    const int32_t *entry, const int32_t *exit, int32_t *restrict least,
+                    int32_t *links) {
     int32_t nodes = graph->nodes;
     for (int32_t group = 0; group < graph->groups; group++, links += graph->groups) {
-        cheapest_entries(graph, members + first[group], first[group + 1] - first[group], exit, least);
+        cheapest_entries(graph, members + first[group], first[group + 1] - first[group], exit,
+                         least);
         for (int32_t to = 0; to < nodes; to++)
-            if (least[to] - entry[to] < links[graph->group[to]]) links[graph->group[to]] = least[to] - entry[to];
+            if (least[to] - entry[to] < links[graph->group[to]])
+                links[graph->group[to]] = least[to] - entry[to];
     }
 }

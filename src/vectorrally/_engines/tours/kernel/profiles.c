@@ -19,7 +19,8 @@ static uint8_t *table_of(Legs *legs, int32_t from, int32_t to) {
     return *table;
 }
 
-/* Bit k says that k ticks can take the car so far along an axis, from the speed u to the speed w. */
+/* Bit k says that k ticks can take the car so far along an axis, from the speed u to the speed w.
+ */
 static uint64_t possible_ticks(const Legs *legs, int axis, int64_t distance, int64_t u, int64_t w) {
     const Motion *motion = legs->motion;
     uint64_t ticks = 1ull << LATE;
@@ -27,7 +28,8 @@ static uint64_t possible_ticks(const Legs *legs, int axis, int64_t distance, int
         int64_t t = k * legs->tick, change = motion->acceleration * t;
         if (llabs(w - u) > change || farthest(motion, axis, u, w, t) < distance) continue;
         if (farthest(motion, axis, -u, -w, t) < -distance) continue;
-        if (change >= llabs(u) + llabs(w)) return ticks | UINT64_MAX << k; /* it can stop, and wait */
+        if (change >= llabs(u) + llabs(w))
+            return ticks | UINT64_MAX << k; /* it can stop, and wait */
         ticks |= 1ull << k;
     }
     return ticks;
@@ -47,14 +49,17 @@ static void fill_row(Legs *legs, uint8_t *table, int32_t from, int candidate, in
     const Box *origin = legs->candidates + (size_t)from * legs->width + candidate;
     uint8_t *row = table + (candidate + 1) * legs->width, least = LATE;
     int32_t detour = legs->detours[(size_t)from * legs->stops + to], end = legs->stops - 1;
-    const Box *visits = (from == to || from == end ? legs->reversed : legs->candidates) + (size_t)to * legs->width;
+    const Box *visits =
+        (from == to || from == end ? legs->reversed : legs->candidates) + (size_t)to * legs->width;
     for (int i = 0; i < legs->width; i++) {
-        const Box *before = from == end ? visits + i : origin, *after = from == end ? origin : visits + i;
+        const Box *before = from == end ? visits + i : origin,
+                  *after = from == end ? origin : visits + i;
         int32_t ticks = LATE;
         if (from == end || to == end) /* which may be a whole box */
             ticks = moves_between(legs->motion, before, after, 0, LATE * legs->tick) / legs->tick;
         else if (may_follow(before, after))
-            ticks = __builtin_ctzll(remembered_ticks(legs, 0, before, after) & remembered_ticks(legs, 1, before, after));
+            ticks = __builtin_ctzll(remembered_ticks(legs, 0, before, after) &
+                                    remembered_ticks(legs, 1, before, after));
         row[i] = smaller(ticks + detour, LATE);
         least = smaller(least, row[i]);
     }
@@ -90,7 +95,8 @@ static uint8_t least_of(const uint8_t *times, int width) {
     return least;
 }
 
-int32_t drive_on(Legs *legs, int32_t from, const Profile *profile, int32_t to, int32_t budget, Profile *next) {
+int32_t drive_on(Legs *legs, int32_t from, const Profile *profile, int32_t to, int32_t budget,
+                 Profile *next) {
     uint8_t times[MAX_CANDIDATES];
     int width = legs->width & ~31;
     if (!arrive(legs, from, profile, to, budget, times)) return budget;
@@ -108,7 +114,8 @@ int32_t drive_on(Legs *legs, int32_t from, const Profile *profile, int32_t to, i
     return least;
 }
 
-int32_t join(Legs *legs, int32_t from, const Profile *profile, int32_t to, const uint8_t *onward, int32_t budget) {
+int32_t join(Legs *legs, int32_t from, const Profile *profile, int32_t to, const uint8_t *onward,
+             int32_t budget) {
     uint8_t times[MAX_CANDIDATES];
     int width = legs->width & ~31;
     if (!arrive(legs, from, profile, to, budget, times)) return budget;
