@@ -9,7 +9,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from vectorrally._bench.report import plots
 from vectorrally._bench.results.caveats import caveats
-from vectorrally._bench.results.ranking import VIRTUAL_BEST, Scores, ranking, ranking_rows
+from vectorrally._bench.results.ranking import (
+    VIRTUAL_BEST,
+    Scores,
+    ranking,
+    ranking_rows,
+    seconds_text,
+)
 from vectorrally._bench.results.records import CLOCKS, Clock, Record, grouped, labelled
 from vectorrally._bench.results.store import Results
 from vectorrally._errors import InputError
@@ -83,9 +89,9 @@ def _matrix_row(runs: Sequence[Record], names: Sequence[str], scores: Scores) ->
             text = f"{missed[0].status}{share}" if own else ""
             cells.append({"text": text, "look": "missed", "value": value})
         elif name in scores.repairs:
-            cells.append({"text": f"{value:.3f}", "look": "repaired", "value": value})
+            cells.append({"text": seconds_text(value or 0), "look": "repaired", "value": value})
         else:
-            cells.append({"text": f"{value:.3f}", "look": "", "value": value})
+            cells.append({"text": seconds_text(value or 0), "look": "", "value": value})
     if solved := [cell for cell in cells if not cell["look"]]:
         min(solved, key=lambda cell: float(cell["value"] or 0))["look"] = "best"
     return {"title": runs[0].title, "answer": answer or f"≥ {bound} moves", "cells": cells}

@@ -29,6 +29,7 @@ _MARKERS = "osD^vP<*>hXp"
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)), (0, (2, 2)))
 _INSTANT = 1e-4  # seconds; a log scale cannot show 0
 _WIDTH, _HEIGHT, _LINE = 4.2, 3.0, 0.2  # inches: of a plot, and of each line of its legend
+_MISS_ROW = 0.045  # the height of a row of marks above a plot, as a share of the plot
 _LETTERS = 44  # that fit in a line of the legend
 _MOST_MARKS, _MOST_TICKS = 25, 6
 
@@ -113,9 +114,9 @@ class _Plot:
         """Hollow marks, in a row of their own above the plot, so that none hides another."""
         if places:
             self.rows_of_misses += 1
-            heights = [1 + 0.045 * self.rows_of_misses] * len(places)
+            heights = [1 + _MISS_ROW * self.rows_of_misses] * len(places)
             look = self._look(name)
-            look.update(linestyle="", markerfacecolor="none", clip_on=False)
+            look.update(linestyle="", markerfacecolor="none", clip_on=False, in_layout=False)
             self.axes.plot(places, heights, transform=self.axes.get_xaxis_transform(), **look)
 
     def finish(self) -> None:
@@ -131,7 +132,9 @@ class _Plot:
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
         if self.rows_of_misses:
-            axes.text(-0.02, 1.045, "unsolved", transform=axes.transAxes, ha="right", size=9)
+            axes.text(
+                -0.02, 1 + _MISS_ROW, "unsolved", transform=axes.transAxes, ha="right", size=9
+            ).set_in_layout(False)
         names = [fill(name, _LETTERS) for name in self.lines]
         columns = 2 if all(len(name) <= _LETTERS // 2 - 4 for name in names) else 1
         if names:
@@ -146,8 +149,10 @@ class _Plot:
                 columnspacing=1.2,
             )
         legend_lines = ceil(sum(1 + name.count("\n") for name in names) / columns)
-        extra = _LINE * (legend_lines + self.rows_of_misses / 2)
-        self.figure.set_size_inches(_WIDTH, _HEIGHT + extra)
+        above = _MISS_ROW * _HEIGHT * self.rows_of_misses
+        height = _HEIGHT + _LINE * legend_lines + above
+        self.figure.set_size_inches(_WIDTH, height)
+        self.figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - above / height))
 
     def _look(self, name: str) -> dict[str, Any]:
         if name == VIRTUAL_BEST:
