@@ -39,6 +39,8 @@ template <class Item> class Pages {
 
 class Moves {
  public:
+  static constexpr unsigned ALL_NINE = 0x070707;  // of `tried_around`
+
   // Fetches the bricks around a move. GCC drops a call that only prefetches.
   [[gnu::always_inline]] void prefetch(const MoveKey& k) const {
 #pragma GCC unroll 4
@@ -60,7 +62,7 @@ class Moves {
     };
     u64 bits = band(k.across - 1) >> 8 * row;
     if (row > 5) bits |= band(k.across + 1) << 8 * (8 - row);
-    return bits & 0x070707;
+    return bits & ALL_NINE;
   }
 
   // `choice` is any number below 16.

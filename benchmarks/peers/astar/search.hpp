@@ -78,7 +78,9 @@ class Search {
   void push(int level, int depth, const Car& car) {
     if (level >= int(open_.size())) open_.resize(level + 1);
     if (depth >= int(open_[level].size())) open_[level].resize(depth + 1);
-    open_[level][depth].push_back(pack(car));
+    std::vector<u64>& bucket = open_[level][depth];
+    if (bucket.empty()) bucket.reserve(32);  // on a long road, most buckets stay this small
+    bucket.push_back(pack(car));
   }
 
   // Takes a few cars at once, so that their bricks are fetched from memory side by side.
@@ -103,7 +105,9 @@ class Search {
     if (slack == 0 && course_.rule == Finish::cross && crosses_finish(car, depth)) return true;
 
     const MoveKey coasting = key(at, speed, sheet);
-    const Children children = sort_out(car, slack, ~moves_.tried_around(coasting));
+    const unsigned untried = ~moves_.tried_around(coasting) & Moves::ALL_NINE;
+    if (!untried) return false;
+    const Children children = sort_out(car, slack, untried);
     for (unsigned due = children.due; due; due &= due - 1) {
       const int bit = __builtin_ctz(due), ax = bit / 8 - 1, ay = bit % 8 - 1;
       const Point v{speed.x + ax, speed.y + ay}, to{at.x + v.x, at.y + v.y};
