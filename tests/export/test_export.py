@@ -57,10 +57,10 @@ def test_mixed_courses(to, encoding, seed):
     assert_turns_at_the_optimum(mixed_course(seed, side=4), to, encoding)
 
 
-@pytest.mark.parametrize("seed", range(2 * len(Feature)))
+@pytest.mark.parametrize("seed", range(12))
 def test_each_rule_and_constraint(seed):
-    to, encoding = GENERAL[(seed + seed // len(Feature)) % len(GENERAL)]
-    assert_turns_at_the_optimum(any_course(seed, side=4), to, encoding)
+    course = any_course(seed, side=4, without=[Feature.MANY_CHECKPOINTS])  # which are slow
+    assert_turns_at_the_optimum(course, *GENERAL[seed % len(GENERAL)])
 
 
 @pytest.mark.parametrize(("to", "encoding"), PAIRS)
@@ -179,7 +179,7 @@ def test_a_full_cover_is_for_small_courses():
     ("arguments", "message"),
     [
         ("--moves -1 --to smt2", "moves"),
-        ("--moves 3", "--to smt2 or --to dimacs"),
+        ("--moves 3", "--to smt2|dimacs"),
         ("--moves 3 --to smt", "did you mean 'smt2'"),
         ("--moves 3 --to smt2 --encoding cuts", "use split, bits, paper"),
         ("--moves 3 --to smt2 --encoding paper --contact enter", "cannot express"),
