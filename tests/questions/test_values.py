@@ -105,10 +105,10 @@ def test_a_late_or_misnamed_table_leaves_the_old_file(tmp_path):
 
 @pytest.mark.parametrize("constraints", [(), ("t > 3 or speed <= 1",)])
 def test_a_table_that_cannot_fit_is_refused_with_an_estimate(constraints):
-    table = values(load("paper-x100").with_constraints(*constraints), memory_limit=200)
+    table = values(load("paper-x100").with_constraints(*constraints), memory_limit=2000)
     assert (table.status, table.states) == ("unknown", None)
     assert "would have about" in table.reason
-    assert "the memory limit is 200 MB" in table.reason
+    assert "the memory limit is 2,000 MB" in table.reason
     with pytest.raises(InputError, match="there is no table"):
         table.moves_left(0, 0)
 
