@@ -28,3 +28,5 @@ def run(news: News, *, finds: bool, proves: bool) -> None:
             seconds[job] += perf_counter() - began
         except StopIteration:
             del seconds[job]
+            if not news.has_path:  # there may be none, which is for other engines to prove
+                return
