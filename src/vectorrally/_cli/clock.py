@@ -8,7 +8,7 @@ from time import monotonic
 from vectorrally._failures import Cause, GaveUpError
 from vectorrally._process.limits import COMMAND_BEGAN, Limits
 
-_GRACE = 1.0  # seconds; a course that is read this late still gets its flat-out bound
+_GRACE = 2.0  # seconds; a course that is read this late still gets its flat-out bound
 _LONGEST_ALARM = 10**8  # seconds
 
 

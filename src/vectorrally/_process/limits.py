@@ -1,5 +1,6 @@
 """The limits that a user can put on a piece of work."""
 
+import os
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from math import inf
@@ -9,6 +10,11 @@ from vectorrally._errors import InputError
 from vectorrally._failures import Cause, Failure
 
 COMMAND_BEGAN: ContextVar[float] = ContextVar("COMMAND_BEGAN")
+
+
+def usable_cores() -> int:
+    """Those that this process may run on, which `taskset` or a container can make fewer."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)

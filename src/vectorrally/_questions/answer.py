@@ -16,7 +16,7 @@ from vectorrally._game.rules.constraints import shown
 from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.replay import Path
 from vectorrally._process.gathering import gather
-from vectorrally._process.limits import Limits
+from vectorrally._process.limits import Limits, usable_cores
 from vectorrally._results.display import block, image, paragraph
 
 FORMAT = 1
@@ -78,7 +78,7 @@ def limits_of(question: str, course: Course, timeout: float | None, memory: int 
     """Checks the arguments that every question takes, and starts its clock."""
     if not isinstance(course, Course):
         raise InputError(f"{question} takes a Course; get one from vectorrally.load")
-    return Limits(timeout, memory=memory, jobs=os.cpu_count() or 1).since(monotonic())
+    return Limits(timeout, memory=memory, jobs=usable_cores()).since(monotonic())
 
 
 def findings(

@@ -20,7 +20,7 @@ from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of
 from vectorrally._process.gathering import gather
-from vectorrally._process.limits import Limits
+from vectorrally._process.limits import Limits, usable_cores
 
 MAX_LISTED = 100_000
 
@@ -63,7 +63,7 @@ def count(
     A limit that ends the listing keeps the count, and the paths that were listed by then.
     `certificate` names a folder for a proof of the minimum and, if it is so, that it has one path.
     """
-    limits = Limits(timeout, memory=memory_limit, jobs=os.cpu_count() or 1).since(monotonic())
+    limits = Limits(timeout, memory=memory_limit, jobs=usable_cores()).since(monotonic())
     if not isinstance(course, Course):
         raise InputError("count takes a Course; get one from vectorrally.load")
     with at("the number of paths to list"):

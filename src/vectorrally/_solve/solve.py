@@ -1,6 +1,5 @@
 """`solve`: from a course and the user's options to a result."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -24,7 +23,7 @@ from vectorrally._game.rules.course import Course
 from vectorrally._game.rules.flying import flying_course
 from vectorrally._game.rules.referee import Referee
 from vectorrally._game.rules.replay import Path, fault_of
-from vectorrally._process.limits import Limits
+from vectorrally._process.limits import Limits, usable_cores
 from vectorrally._results.display import live_line
 from vectorrally._results.result import Result
 from vectorrally._results.stored import Resumable, read_game
@@ -89,7 +88,7 @@ def solve(
     given, course = course, course.with_constraints(*read_constraints(constraints), *avoided)
     asked = Choice(solver, None, strategy, seed, fresh, options, solver_cmd, lemmas)
     chosen = settle_any(course, asked, encoding)
-    limits = Limits(timeout, max_moves, memory_limit, os.cpu_count() or 1 if jobs is None else jobs)
+    limits = Limits(timeout, max_moves, memory_limit, usable_cores() if jobs is None else jobs)
     limits = limits.since(began)
     referee = Referee.of(course)
     if flying:
