@@ -112,6 +112,14 @@ def test_a_gap_that_opens_a_short_cut_is_reported_with_its_place(read):
     assert np.array(places, float) == pytest.approx(20 * CIRCUIT.inner[[59, 180]], abs=12)
 
 
+def test_a_gap_that_only_lets_the_car_cut_a_bend_is_reported(read):
+    circuit = random_circuit(0)
+    walls = [circuit.outer, circuit.inner[:52], circuit.inner[67:]]
+    moves, (warning,) = answer(read(drawn(circuit, width=8, walls=walls)))
+    assert moves < true_lap(circuit, 8 / 20)
+    assert "skims a gap in a wall" in warning
+
+
 def test_a_wall_that_is_too_pale_is_reported(read):
     sheet, pen = paper(20, ruling=None)
     pen([(12, -1), (12, 15)], (195, 195, 195), 4)

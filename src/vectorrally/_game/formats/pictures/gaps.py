@@ -22,6 +22,7 @@ WIDEST = np.array([1.0, 1.75, 5.0])
 TIP, THICKEST = 0.6, 0.6  # the length over which a stroke's end is told, and the pen's width
 NOOK = 4.0  # an opening with less outline than this behind it is only a corner
 FACING = 0.5  # the cosine of the angle within which a stroke's end must point at the other side
+BULGE = 0.2  # how far the missing wall may have curved from the line across a gap, by its width
 MAX_REPORTED = 3
 
 
@@ -49,14 +50,15 @@ def through_gap(
         move = shapely.LineString([a, b])
         if number == len(path) - 1 and course.finish:
             move = _up_to_wall(move, road)
-        gap = _gap_across(move, samples, tree, roomy) if move.length else None
+        gap = _gap_used(move, samples, tree, roomy) if move.length else None
         if gap is not None and all(gap.distance(other) > 1 for other in found):
             found.append(gap)
             x, y = gap.centroid.coords[0]
+            verb = "passes through" if gap.intersects(move) else "skims"
             yield (
-                f"move {number}, {a} to {b}, passes through a gap in a wall, {gap.length:.1f} "
-                f"squares wide, at ({x:.1f}, {y:.1f}), which is {frame.pixel((x, y))}; if that is "
-                "a short cut, close it in the picture"
+                f"move {number}, {a} to {b}, {verb} a gap in a wall, {gap.length:.1f} squares "
+                f"wide, at ({x:.1f}, {y:.1f}), which is {frame.pixel((x, y))}; if that is a short "
+                "cut, close it in the picture"
             )
         if len(found) == MAX_REPORTED:
             return
@@ -102,19 +104,28 @@ def _samples(road: Geometry) -> Samples:
     return Samples(*map(np.concatenate, zip(*rings, strict=True)))
 
 
-def _gap_across(move: Geometry, samples: Samples, tree: Any, road: Geometry) -> Geometry | None:
-    """The narrowest gap that the move passes through, as the line that would close it."""
+def _gap_used(move: Geometry, samples: Samples, tree: Any, road: Geometry) -> Geometry | None:
+    """The narrowest gap that the move passes through or skims, as the line that would close it."""
     a, b = shapely.get_coordinates(move)[[0, -1]]
     near = tree.query(move, "dwithin", WIDEST[2])
     is_tip = samples.heading[near].any(axis=1)
+    tips = near[is_tip]
     near = near[is_tip | shapely.dwithin(tree.geometries[near], move, WIDEST[1])]
     is_left = (samples.place[near] - a) @ (a[1] - b[1], b[0] - a[0]) > 0
-    left, right = near[is_left], near[~is_left]
-    others = shapely.STRtree(tree.geometries[right])
-    reach = np.where(samples.heading[left].any(axis=1), WIDEST[2], WIDEST[1])
-    pairs = others.query(tree.geometries[left], "dwithin", reach)
-    p, q = left[pairs[0]], right[pairs[1]]
+    across = _closing_lines(near[is_left], near[~is_left], samples, tree, fewest_tips=0)
+    beside = _closing_lines(tips, tips, samples, tree, fewest_tips=2)
+    used = [
+        *across[shapely.intersects(across, move)],
+        *beside[shapely.dwithin(beside, move, BULGE * shapely.length(beside))],
+    ]
+    return next(filter(road.covers, used), None)
 
+
+def _closing_lines(one: Any, other: Any, samples: Samples, tree: Any, fewest_tips: int) -> Any:
+    """The lines between two sets of samples that are short enough for gaps, the shortest first."""
+    reach = np.where(samples.heading[one].any(axis=1), WIDEST[2], WIDEST[1])
+    pairs = shapely.STRtree(tree.geometries[other]).query(tree.geometries[one], "dwithin", reach)
+    p, q = one[pairs[0]], other[pairs[1]]
     span = samples.place[q] - samples.place[p]
     width = np.hypot(*span.T)
     tips = sum(
@@ -124,9 +135,6 @@ def _gap_across(move: Geometry, samples: Samples, tree: Any, road: Geometry) -> 
     apart = np.abs(samples.arc[p] - samples.arc[q])
     behind = np.minimum(apart, samples.perimeter[p] - apart)
     is_nook = (samples.ring[p] == samples.ring[q]) & (behind < NOOK)
-    narrow = np.flatnonzero((width < WIDEST[tips]) & ~is_nook)
+    narrow = np.flatnonzero((width < WIDEST[tips]) & (tips >= fewest_tips) & ~is_nook)
     narrow = narrow[np.argsort(width[narrow])]
-    lines = shapely.linestrings(np.stack([samples.place[p[narrow]], samples.place[q[narrow]]], 1))
-    return next(
-        (line for line in lines[shapely.intersects(lines, move)] if road.covers(line)), None
-    )
+    return shapely.linestrings(np.stack([samples.place[p[narrow]], samples.place[q[narrow]]], 1))
