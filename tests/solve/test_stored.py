@@ -100,8 +100,8 @@ def test_a_bound_under_other_rules_is_not_used():
 
 def test_a_resumed_path_is_feasible_until_proved():
     unknown = "shrug=echo unknown {file}"
-    result = solve(load("paper"), solver_cmd=unknown, resume=PATH)
-    assert (result.status, result.moves, result.lower_bound) == ("feasible", 12, 4)  # flat out
+    result = solve(load("paper"), solver_cmd=unknown, resume=PATH, lemmas=False)
+    assert (result.status, result.moves, result.lower_bound) == ("feasible", 12, 0)
     assert solve(load("paper"), resume=SLOW_PATH, max_moves=5).path is None
 
 

@@ -15,7 +15,7 @@ from vectorrally._game.formats.source import MAX_CELLS, Format, Reading, Source
 JSON_ROWS = TYPED._replace(name="a JSON grid")
 # A list of texts, or of lists, but no table of TOML's. A title above it is named as not JSON.
 _OPENING = re.compile(
-    r"""(?:[^={\[]{0,500}\n)?\s*+\[\s*+(?:"|'.*',|\[(?!\s*+[A-Za-z][\w.]*+\s*+\]\]))"""
+    r"""(?:[^={\[\n]{0,500}+\n){0,20}+\s*+\[\s*+(?:"|'.*',|\[(?!\s*+[A-Za-z][\w.]*+\s*+\]\]))"""
 )
 
 
