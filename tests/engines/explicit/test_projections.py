@@ -16,10 +16,11 @@ from vectorrally._engines.explicit.native import Aim
 from vectorrally._engines.explicit.passes import Pass
 from vectorrally._engines.explicit.projection import projections
 from vectorrally._engines.explicit.search import Search
+from vectorrally._engines.explicit.states import winnable_states
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.rules.features import Feature
 from vectorrally._game.rules.reach import Reach, top_speed
-from vectorrally._game.rules.referee import Referee
+from vectorrally._game.rules.referee import Progress, Referee
 from vectorrally._game.rules.replay import Position, fault_of
 
 
@@ -84,6 +85,22 @@ def test_a_search_from_the_middle_of_a_best_game_needs_the_rest_of_its_moves(mak
             assert not fault_of(referee, whole.path[:made] + rest.path)
             move = Move.between(point, following)
             progress, speed = referee.advance(progress, move)[0], (move.vx, move.vy)
+
+
+@pytest.mark.parametrize("make", [walled_course, crowded_course, circuit, drawn_lap])
+def test_no_state_needs_fewer_moves_than_a_projection_says(make):
+    for seed in range(25):
+        assert_admissible(make(seed), Random(seed))
+
+
+def assert_admissible(course, rng):
+    course = course.replace(max_acceleration=1)
+    states, left = winnable_states(course)
+    for row in rng.sample(range(len(left)), min(len(left), 20)):
+        x, y, vx, vy, *progress = (int(column[row]) for column in states)
+        origin = Position((x, y), (vx, vy), Progress(*progress), 0)
+        for projection in projections(Compiled(course, origin=origin)):
+            assert projection.least <= left[row], (course.name, origin)
 
 
 def test_a_projection_knows_the_way_round_a_wall():

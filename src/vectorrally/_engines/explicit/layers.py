@@ -82,10 +82,9 @@ class _Adopted(Projection):
         given, half_row = speeds // 2, (compiled.top[self.axis] // 8 + 1) * 8
         top = min(given, compiled.top[self.axis])
         left = table.left[:, :, given - top : given + top + 1]
-        self._left = np.zeros((sheets, lanes, 2 * half_row), np.uint32)
-        self._left[:, :, half_row - top : half_row + top + 1] = np.where(
-            left < NEVER, np.maximum(left, 1), 0
-        )
+        padded = np.zeros((sheets, lanes, 2 * half_row), np.uint32)
+        padded[:, :, half_row - top : half_row + top + 1] = np.maximum(left, 1) * (left < NEVER)
+        self._left = padded.reshape(sheets, lanes, half_row // 4, 8).swapaxes(1, 2).copy()
         firsts, stretches, rows = (
             a.ctypes.data for a in (self._firsts, self._stretches, self._left)
         )

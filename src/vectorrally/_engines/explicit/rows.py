@@ -7,6 +7,7 @@ from vectorrally._game.rules.replay import Path
 from vectorrally._process.race import Work
 
 HEAD_START = 3.0  # seconds in which it has every core, before the checks for unreachability join
+_LARGE_ACCELERATION = 16
 
 
 def _search(task: Task) -> Work[Path]:
@@ -21,6 +22,13 @@ def _search(task: Task) -> Work[Path]:
     return work
 
 
+def _turn(task: Task) -> Turn:
+    """Its work grows with the square of the acceleration, and a solver's does not."""
+    if task.course.rules.max_acceleration <= _LARGE_ACCELERATION:
+        return Turn(10, HEAD_START)
+    return Turn(10 if task.limits.jobs > 1 else 60, HEAD_START / 10)
+
+
 def _beyond(task: Task) -> str | None:
     return beyond_search(task.course)
 
@@ -32,7 +40,7 @@ ROWS = (
         _search,
         takes=TAKEN,
         cannot_take=_beyond,
-        in_auto=lambda task: Turn(10, HEAD_START),
+        in_auto=_turn,
         can_be_named=True,
     ),
     Engine("sweep", "another name for search", _search, TAKEN, _beyond, can_be_named=True),

@@ -1,20 +1,19 @@
 """`search`: beams for a short path, and exact passes to show that there is none shorter.
 
-Once a path of U moves is known, one pass with the horizon U − 1 settles the race. But a loose
-horizon is far dearer than a tight one, so horizons rise from the projections' bound, each chosen to
-cost a few times the last (iterative deepening, as in IDA*). The passes that fail then add up to
-little, and raise the lower bound on the way. Beams get a fixed share of the work, and widen.
+Once a path of U moves is known, one pass with the horizon U − 1 settles the race. But that can be
+far dearer than a tight one, so horizons rise from the projections' bound, as in IDA*, and raise the
+lower bound on the way. Beams, the zoom and the projections each get a fixed share of the work.
 """
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from math import log
 from time import perf_counter
 
 from vectorrally._core.checker import Effort, Refuted, Reply, Run, Undecided, Unreachable
 from vectorrally._core.driver import Bounds, KnownBounds, Report
 from vectorrally._engines.explicit.compiled import Compiled
+from vectorrally._engines.explicit.horizons import Horizons
 from vectorrally._engines.explicit.native import NEVER, Aim
 from vectorrally._engines.explicit.passes import Pass
 from vectorrally._engines.explicit.projection import MAX_ENTRIES, Projection, enlarge, projections
@@ -29,9 +28,6 @@ from vectorrally._game.rules.replay import Path, Position
 # Work is counted in words of moves, so that a course is always searched in the same way.
 SMALL = 10_000  # a course that takes no more needs no projections
 NARROW = 1_200  # nor does one with no more in each layer, since a beam would cost as much
-_CHEAP = 30_000  # a pass of this size is not worth avoiding
-_GROWTH = 6  # of each pass over the last
-_LAST_GROWTH = 16  # allowed to the pass that will settle the race
 _FIRST_WIDTH, _WIDENING = 48, 4
 _WORDS_A_REPORT = 2_000_000
 _FIRST_ENTRIES, _ENLARGEMENT, _ENTRIES_A_WORD = 1_000_000, 4, 4  # of the projections
@@ -129,7 +125,7 @@ class Search:
     def _searching(self) -> Iterator[Reply[Path]]:
         plain = Pass(self.compiled, horizon=self._longest_news)
         while plain.is_running and (allowance := SMALL + NARROW * plain.depth - plain.words) > 0:
-            self._advance(plain, min(allowance, _WORDS_A_REPORT))
+            self._advance(plain, allowance)
             yield from self._findings(plain)
         if not plain.is_running:
             return
@@ -156,19 +152,17 @@ class Search:
     def _has_outgrown_tables(self) -> bool:
         """Whether larger ones would cost no more than the search so far."""
         is_due = _ENTRIES_A_WORD * self.words >= _ENLARGEMENT * self._entries
-        return (
-            is_due and self._entries < MAX_ENTRIES and not all(p.is_whole for p in self.projections)
-        )
+        are_whole = all(projection.is_whole for projection in self.projections)
+        return is_due and self._entries < MAX_ENTRIES and not are_whole
 
     def _deepen(self, least: int) -> Iterator[Reply[Path]]:
         """Until the race is settled, or larger tables are due."""
-        costs: list[tuple[int, int]] = []  # of each pass: its moves to spare, plus 1, and its words
+        horizons = Horizons(least)
         self._width, self._beam_words, self._exact_words = _FIRST_WIDTH, 0, 0
         if self._lower <= self._longest_news:
             yield from self._beam()
         while self._lower <= self._longest_news:
-            spare = _next_spare(costs, self._longest_news - least + 1)
-            horizon = min(max(least + spare - 1, self._lower), self._longest_news)
+            horizon = horizons.next(self._lower, self._longest_news)
             exact = Pass(self.compiled, self.projections, horizon)
             while exact.is_running and self._lower <= exact.horizon:
                 if self._has_outgrown_tables:
@@ -176,14 +170,12 @@ class Search:
                 if self._zoom and _ZOOM_SHARE * self._zoom.words < self.words:
                     yield from self._zoomed()
                 elif (allowance := _EXACT_SHARE * self._beam_words - self._exact_words) > 0:
-                    self._exact_words += self._advance(
-                        exact, min(allowance, self._entries // 4, _WORDS_A_REPORT)
-                    )
+                    self._exact_words += self._advance(exact, min(allowance, self._entries // 4))
                     yield from self._findings(exact)
                 else:
                     yield from self._beam()
                 exact.lower_horizon(self._longest_news)
-            costs.append((horizon - least + 1, max(exact.words, 1)))
+            horizons.note(horizon, exact.words)
             del exact
 
     def _beam(self) -> Iterator[Run[Path]]:
@@ -194,7 +186,7 @@ class Search:
         words = 0
         try:
             while beam.is_running:
-                words += self._advance(beam, 1_000_000)
+                words += self._advance(beam, _WORDS_A_REPORT)
         except GaveUpError:  # a tight exact pass may still fit
             words = NEVER
         self._width *= _WIDENING
@@ -231,7 +223,7 @@ class Search:
         """Gives the words that were judged."""
         words_before, states_before = search.words, search.states
         with self.effort.timing("solve_seconds"):
-            search.advance(words)
+            search.advance(min(words, _WORDS_A_REPORT))
         self.effort.states += search.states - states_before
         self.words += search.words - words_before
         return search.words - words_before
@@ -251,20 +243,3 @@ class Search:
         """Whether it ended so far short of its horizon that it dropped only what can never win."""
         longest = max((projection.longest for projection in self.projections), default=0)
         return not exact.is_running and not exact.has_won and exact.depth + longest < exact.horizon
-
-
-def _next_spare(costs: list[tuple[int, int]], settling: int) -> int:
-    """The moves to spare for the next pass, as if cost were a power of them. Steers effort only."""
-    if not costs:
-        return settling if settling <= 2 else 1
-    spare, words = costs[-1]
-    power = 3.0
-    if len(costs) > 1 and costs[-2][0] < spare:
-        power = max(log(words / costs[-2][1]) / log(spare / costs[-2][0]), 1)
-
-    def affordable(growth: int) -> int:
-        return int(spare * min((max(_CHEAP, growth * words) / words) ** (1 / power), 4))
-
-    if settling <= affordable(_LAST_GROWTH):
-        return settling
-    return max(affordable(_GROWTH), spare + 1)

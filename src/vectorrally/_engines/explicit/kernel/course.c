@@ -40,7 +40,7 @@ static Side side_ahead(const Piece *gate) {
 EXPORT Course *course_new(const Rules *rules, size_t memory) {
     Course *course = calloc(1, sizeof *course);
     if (!course) abort();
-    course->rules = *rules;
+    course->rules = *rules, course->holders = 1;
     course->budget.limit = memory;
     course->arena.budget = &course->budget;
     const Int *data = rules->regions;
@@ -56,6 +56,7 @@ EXPORT Course *course_new(const Rules *rules, size_t memory) {
 }
 
 EXPORT void course_free(Course *course) {
+    if (--course->holders) return;
     release(&course->arena);
     free(course);
 }

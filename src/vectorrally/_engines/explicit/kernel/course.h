@@ -65,7 +65,10 @@ typedef struct {
     Box goal_extent;
     Side ahead;  // of the gate
     uint64_t all_collected;
+    atomic_int holders;  // Python's collector may free a course before what was made from it
 } Course;
+
+EXPORT void course_free(Course *course);  // once for `course_new`, and once for each holder since
 
 static inline bool same_progress(Progress a, Progress b) { return a.collected == b.collected && a.laps == b.laps; }
 

@@ -46,7 +46,7 @@ int strips_of(const Projection *p, Int x, Int y, Progress progress, Strip *strip
 
 void read_strip(const Projection *p, const Strip *strip, Int slowest, uint32_t *left) {
     if (p->left) {
-        memcpy(left, p->left + strip->row + slowest, 8 * sizeof *left);
+        memcpy(left, p->left + strip->row + column_of(p, slowest), 8 * sizeof *left);
         return;
     }
     for (int i = 0; i < 8; i++) left[i] = moves_in_free_flight(p->course, p->axis, strip->row, slowest + i, i ? left[i - 1] : 0);
@@ -64,12 +64,14 @@ EXPORT Projection *projection_new(Course *course, Int axis) {
     Projection *p = calloc(1, sizeof *p);
     if (!p) abort();
     *p = (Projection){.course = course, .axis = axis, .arena = {.budget = &course->budget}};
+    course->holders++;
     p->half_row = (course->rules.top[axis] / 8 + 1) * 8;
     return p;
 }
 
 EXPORT void projection_free(Projection *p) {
     release(&p->arena);
+    course_free(p->course);
     free(p);
 }
 
@@ -106,7 +108,7 @@ EXPORT Int projection_least(const Projection *p) {
         if (p->left && !entry_of(p, start, &entry)) continue;
         Int given = p->axis ? start->vy : start->vx, left = 0;
         for (Int speed = larger(given - rules->acceleration, -top); speed <= smaller(given + rules->acceleration, top); speed++) {
-            left = p->left ? p->left[index_of(p, entry) + speed] : moves_in_free_flight(p->course, p->axis, p->axis ? start->y : start->x, speed, left);
+            left = p->left ? p->left[index_of(p, entry) + column_of(p, speed)] : moves_in_free_flight(p->course, p->axis, p->axis ? start->y : start->x, speed, left);
             if (left) least = smaller(least, left);
         }
     }

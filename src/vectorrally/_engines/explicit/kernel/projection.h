@@ -24,7 +24,7 @@ typedef struct {
 } Reach;
 
 typedef struct {
-    const Course *course;
+    Course *course;
     int axis;
     Arena arena;
     Int first_line, line_count;
@@ -33,7 +33,7 @@ typedef struct {
     Int lane_count, sheets, lowest_sheet;
     Int tracked, stages;  // the first checkpoints, and the ways in which they can have been collected
     Int half_row;         // a row has the speeds from -half_row up, in whole blocks of 8
-    uint32_t *left;       // [stage][sheet][lane][speed], with 0 for never. Absent if it would not fit
+    uint32_t *left;       // [stage][sheet][block][lane][speed in it], 0 for never. Absent if too large
     Int longest;          // of its entries
     bool is_whole;        // it sees the obstacles and every checkpoint, so more room would add nothing
     Lanes lanes;
@@ -55,16 +55,21 @@ void read_strip(const Projection *projection, const Strip *strip, Int slowest, u
 // flight.c: a bound from the distance to the goal alone. `guess` is a like answer, or 0.
 uint32_t moves_in_free_flight(const Course *course, int axis, Int place, Int speed, Int guess);
 
+// Neighbouring lanes lie close together, since both the table and the search go along them.
 static inline Int row_of(const Projection *p, Int stage, Int sheet, Int lane) {
-    return (((stage * p->sheets + sheet) * p->lane_count + lane) * 2 + 1) * p->half_row;
+    return ((stage * p->sheets + sheet) * 2 + 1) * p->half_row * p->lane_count + 8 * lane;
 }
+
+static inline Int column_of(const Projection *p, Int speed) { return (speed & ~7) * p->lane_count + (speed & 7); }
+
+static inline Int entries_of_stage(const Projection *p) { return p->sheets * 2 * p->half_row * p->lane_count; }
 
 // A place in the table.
 typedef struct {
     int32_t stage, sheet, lane, speed;
 } Entry;
 
-static inline Int index_of(const Projection *p, Entry entry) { return row_of(p, entry.stage, entry.sheet, entry.lane) + entry.speed; }
+static inline Int index_of(const Projection *p, Entry entry) { return row_of(p, entry.stage, entry.sheet, entry.lane) + column_of(p, entry.speed); }
 
 // The entry at speed 0 of a state, if it is in a lane.
 bool entry_of(const Projection *projection, const State *state, Entry *entry);

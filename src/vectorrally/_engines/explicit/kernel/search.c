@@ -115,6 +115,7 @@ EXPORT Search *search_new(Course *course, const Plan *plan) {
     Search *search = calloc(1, sizeof *search);
     if (!search) abort();
     search->course = course, search->plan = *plan, search->arena.budget = &course->budget;
+    course->holders++;
     search->plan.threads = clamp(plan->threads, 1, MOST_THREADS);
     search->workers = TAKE(&search->arena, Worker, search->plan.threads);
     Layer first = first_layer(search);
@@ -130,5 +131,6 @@ EXPORT void search_run(Search *search, Int words) {
 EXPORT void search_free(Search *search) {
     for (Int i = 0; i < search->plan.threads; i++) release(&search->workers[i].arena);
     release(&search->arena);
+    course_free(search->course);
     free(search);
 }

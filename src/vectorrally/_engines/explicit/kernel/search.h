@@ -12,9 +12,11 @@ typedef struct {
     int32_t x, y;  // its slowest speed, over 8
 } Block;
 
+// The moves that were tried. At speed most pages are visited just once, so they begin packed.
 typedef struct {
     Block block;
-    Word *tried;  // for each of its speeds
+    uint64_t speeds;
+    Word *tried;  // for each of those
 } Page;
 
 typedef struct {

@@ -30,7 +30,7 @@ static bool choose_shape(Projection *p, size_t most_entries) {
     // With nothing to collect, the race ends as the sum reaches the count.
     Int highest = rules->checkpoints ? rules->lap_count + 1 : rules->lap_count - 1;
     p->sheets = p->lanes.has_sheets ? highest - p->lowest_sheet + 1 : 1;
-    Int stage = row_of(p, 1, 0, 0), most = rules->ordered ? most_entries : most_entries / 4;  // subsets are dearer
+    Int stage = entries_of_stage(p), most = rules->ordered ? most_entries : most_entries / 4;  // subsets are dearer
     for (p->tracked = 0, p->stages = 1; p->tracked < rules->checkpoints; p->tracked++) {
         Int stages = rules->ordered ? p->stages + 1 : 2 * p->stages;
         if (stages * stage > most) break;
@@ -151,7 +151,7 @@ static void enter_moves_to(Projection *p, Entry arrival, uint32_t left, Arena *a
 }
 
 static void search_backwards(Projection *p, Scratch *s) {
-    Int size = row_of(p, p->stages, 0, 0), top = p->course->rules.top[p->axis], step = p->course->rules.acceleration;
+    Int size = p->stages * entries_of_stage(p), top = p->course->rules.top[p->axis], step = p->course->rules.acceleration;
     p->left = TAKE(&p->arena, uint32_t, size);
     uint8_t *arrived = TAKE(&s->arena, uint8_t, size / 8 + 1);
     Entries front = {0}, next = {0};
@@ -159,9 +159,9 @@ static void search_backwards(Projection *p, Scratch *s) {
     for (p->longest = 1; front.count; p->longest++) {
         for (size_t i = 0; i < front.count; i++) {
             Entry arrival = front.items[i];
-            Int row = index_of(p, arrival) - arrival.speed, fastest = smaller(arrival.speed + step, top);
+            Int row = row_of(p, arrival.stage, arrival.sheet, arrival.lane), fastest = smaller(arrival.speed + step, top);
             for (arrival.speed = larger(arrival.speed - step, -top); arrival.speed <= fastest; arrival.speed++) {
-                size_t index = row + arrival.speed;
+                size_t index = row + column_of(p, arrival.speed);
                 if (arrived[index / 8] >> index % 8 & 1) continue;
                 arrived[index / 8] |= 1 << index % 8;
                 enter_moves_to(p, arrival, p->longest + 1, &s->arena, &next);

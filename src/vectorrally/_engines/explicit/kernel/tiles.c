@@ -119,13 +119,39 @@ const View *view_of(Worker *worker, int axis, Block block) {
     return view;
 }
 
-static Word *tried_in(Worker *worker, Block block) {
-    Tile *tile = worker->tile;
-    for (size_t i = tile->pages.count; i--;)
-        if (tile->pages.items[i].block.x == block.x && tile->pages.items[i].block.y == block.y) return tile->pages.items[i].tried;
-    Word *tried = TAKE(&worker->arena, Word, 64);
-    APPEND(&worker->arena, tile->pages, (Page){block, tried});
-    return tried;
+static uint64_t speeds_in(const Word *words) {
+    uint64_t speeds = 0;
+    for (int speed = 63; speed >= 0; speed--) speeds = 2 * speeds + (words[speed] != 0);
+    return speeds;
+}
+
+static void add_page(Worker *worker, const Batch *batch) {
+    Word *tried = TAKE(&worker->arena, Word, __builtin_popcountll(batch->speeds));
+    APPEND(&worker->arena, worker->tile->pages, (Page){batch->block, batch->speeds, tried});
+    EACH_BIT(speed, batch->speeds) *tried++ = batch->words[speed];
+}
+
+static void unpack(Arena *arena, Page *page) {
+    Word *all = TAKE(arena, Word, 64);
+    EACH_BIT(speed, page->speeds) all[speed] = *page->tried++;
+    page->speeds = ALL, page->tried = all;
+}
+
+static void keep_untried(Worker *worker, Batch *batch) {
+    Page *first = worker->tile->pages.items, *page = NULL;
+    for (size_t i = worker->tile->pages.count; i-- && !page;)
+        if (first[i].block.x == batch->block.x && first[i].block.y == batch->block.y) page = &first[i];
+    if (!page) {
+        batch->speeds = speeds_in(batch->words);
+        add_page(worker, batch);
+        return;
+    }
+    if (page->speeds != ALL) unpack(&worker->arena, page);
+    for (int speed = 0; speed < 64; speed++) {
+        batch->words[speed] &= ~page->tried[speed];
+        page->tried[speed] |= batch->words[speed];
+    }
+    batch->speeds = speeds_in(batch->words);
 }
 
 // A move that was tried in an earlier layer can be part of no shortest race from this one, once
@@ -142,14 +168,8 @@ static void leave(Worker *worker, Block block) {
     }
     if (!any) return;
     const Search *search = worker->search;
-    if (search->tally.depth >= search->course->rules.last_timed_move && !search->plan.tube) {
-        Word *tried = tried_in(worker, block);
-        for (int speed = 0; speed < 64; speed++) {
-            batch.words[speed] &= ~tried[speed];
-            tried[speed] |= batch.words[speed];
-        }
-    }
-    for (int speed = 63; speed >= 0; speed--) batch.speeds = 2 * batch.speeds + (batch.words[speed] != 0);
+    if (search->tally.depth >= search->course->rules.last_timed_move && !search->plan.tube) keep_untried(worker, &batch);
+    else batch.speeds = speeds_in(batch.words);
     if (!batch.speeds) return;
     worker->words += __builtin_popcountll(batch.speeds);
     EACH_BIT(speed, batch.speeds) worker->states += __builtin_popcountll(batch.words[speed]);

@@ -36,7 +36,7 @@ static Int stage_after(const Projection *p, Entry entry) {
 EXPORT bool projection_windows(const Projection *p, Int horizon, Box *windows) {
     if (!p->left) return false;
     Walk walk = {.p = p, .horizon = horizon, .windows = windows, .arena = {.budget = p->arena.budget}};
-    walk.departed = TAKE(&walk.arena, uint8_t, row_of(p, p->stages, 0, 0));
+    walk.departed = TAKE(&walk.arena, uint8_t, p->stages * entries_of_stage(p));
     for (Int move = 0; move < horizon; move++) windows[move] = (Box){{INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN}};
     for (Int i = 0; i < p->course->rules.start_count; i++) {
         const State *start = &p->course->rules.starts[i];
