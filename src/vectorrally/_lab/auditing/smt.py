@@ -29,12 +29,13 @@ MAX_DEPTH = 12  # moves from the start, for a state that holds more than the car
 
 
 class _Question(NamedTuple):
-    """Each model of the condition is a fault, on the step that ends in `after`."""
+    """Each model of the condition and the geometry is a fault, on the step to `after`."""
 
     forbids: bool
     fact: str
     condition: Term
     after: Car[Term]
+    geometry: tuple[Term, ...] = ()  # costly, and not needed if the condition alone has no model
 
 
 class SmtAudit:
@@ -92,14 +93,14 @@ class SmtAudit:
         possible = And(self._standing(), *speeds, self._obeys_motion(move))
         # A race can hold the legal moves and, last of all, those that reach a `cross` finish.
         grounds = [LEGAL, WINS] if rules.facts.referee.may_overshoot else [LEGAL]
-        possible = And(possible, Or(rules.define_fact(fact, move) for fact in grounds))
+        in_a_race = Or(rules.define_fact(fact, move) for fact in grounds)
         chosen = {*self.system.inputs.values(), *self.system.successors.values()}
         step = [*map(Equals, self.after, after), *self.system.transition]
         for fact in dict.fromkeys([*grounds, *self.meanings]):
             is_true = rules.define_fact(fact, move)
             claim = [*step, self.meanings.get(fact, And())]
             for denied in impossibility(claim, chosen):
-                yield _Question(True, fact, And(possible, is_true, denied), after)
+                yield _Question(True, fact, And(possible, denied), after, (in_a_race, is_true))
 
     def _standing(self) -> Term:
         """The car is on a point where it may be, at a speed that it may have."""
@@ -131,10 +132,15 @@ class SmtAudit:
         return And(*self.system.initial, *map(Equals, self.car, map(self.rules._number, start)))
 
     def _real_fault(self, question: _Question) -> Finding | None:
+        if question.geometry and not self._shortest(question._replace(geometry=()), And()):
+            return None
         states = set(self.system.states.values())
         read = {variable for term in self.car for variable in term.get_free_variables()}
         if states == read and len(states) <= len(self.car):
-            return self._shortest(question, And())
+            if not (finding := self._shortest(question, And())):
+                return None
+            x, y, vx, vy = self.car  # a car that came from within the bounds makes a better picture
+            return self._shortest(question, self.rules._in_bounds(x - vx, y - vy)) or finding
         for depth in range(MAX_DEPTH + 1):
             steps, from_start = self._history(depth)
             if not self._shortest(question, steps):
@@ -164,7 +170,8 @@ class SmtAudit:
         tops = (top_speed(self.course, axis) for axis in (0, 1))
         speeds = slowest_first(*(range(-top, top + 1) for top in tops))
         cases = (And(map(Equals, question.after[2:], map(self.rules._number, v))) for v in speeds)
-        values = self._values(And(history, question.condition), self.car + question.after, cases)
+        condition = And(history, question.condition, *question.geometry)
+        values = self._values(condition, self.car + question.after, cases)
         if values is None:
             return None
         return Finding(question.forbids, Car(*values[:4]), Car(*values[4:]), question.fact)
