@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import z3
 
+from vectorrally._backends.packages import check_package
 from vectorrally._errors import brief
 from vectorrally._failures import GaveUpError
 
@@ -22,6 +23,7 @@ def solution(
 
     `declarations` declare the variables of the arguments. Spacer looks at most `depth` steps ahead.
     """
+    check_package("z3")
     context = z3.Context()
     solver = z3.SolverFor("HORN", ctx=context)
     options: Mapping[str, object] = {

@@ -1,26 +1,15 @@
 """The table of back ends. No solver is imported until it is used."""
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from importlib import import_module
-from importlib.util import find_spec
-from pkgutil import resolve_name
 from typing import Any
 
 from vectorrally._backends.backend import DIMACS, SMT_LOGICS, Backend, Settings
+from vectorrally._backends.packages import check_package, how_to_install, installed_version
 from vectorrally._errors import InputError, unknown
 
-_DISTRIBUTIONS = {"z3": "z3_solver", "pysat": "python_sat"}  # where not the module's own name
-# Something in each solver's package, since PyPI has unrelated ones called z3 and pysat.
-_LANDMARKS = {
-    "z3": "z3:Z3_eval_smtlib2_string",
-    "cvc5": "cvc5:TermManager",
-    "bitwuzla": "bitwuzla:TermManager",
-    "pysat": "pysat.solvers:SolverNames",
-}
-_EXTRA = 'pip install ".[solvers]" (in a clone of vectorrally)'
 # Our name for each of PySAT's solvers, then PySAT's, and the version that its manual gives.
 _PYSAT = {
     "cadical": ("cadical195", "1.9.5"),
@@ -47,45 +36,23 @@ _PYSAT = {
 
 def _packaged(name: str, logics: tuple[str, ...], module: str, adapter: str, *args: str) -> Backend:
     """The row of a solver in the Python package `module`. `args` go to the adapter's `prepare`."""
-    distribution = _DISTRIBUTIONS.get(module, "").replace("_", "-")
-    install = f"pip install {distribution}" if distribution else _EXTRA
 
     def prepare(settings: Settings) -> Callable[[], Any]:
-        try:
-            resolve_name(_LANDMARKS[module])
-        except (ImportError, AttributeError, SyntaxError) as error:
-            place = getattr(find_spec(module), "origin", None)
-            both = (
-                f"{module} {distribution}".strip()
-            )  # they share a folder, so each spoils the other
-            raise InputError(
-                f"the module {module} at {place} is broken, or is not the solver ({error}); "
-                f"remove it (pip uninstall {both}), and get the solver with: {install}"
-            ) from None
+        check_package(module)
         found = import_module(f"vectorrally._backends.{adapter}")
         maker: Callable[[], Any] = found.prepare(*args, settings)
         return maker
 
-    return Backend(name, logics, prepare, partial(_version, module), install)
+    return Backend(
+        name, logics, prepare, partial(installed_version, module), how_to_install(module)
+    )
 
 
 def _in_pysat(name: str, its_name: str, own_version: str) -> Backend:
     def version() -> str | None:
-        return (wrapper := _version("pysat")) and f"{own_version} (PySAT {wrapper})"
+        return (wrapper := installed_version("pysat")) and f"{own_version} (PySAT {wrapper})"
 
     return replace(_packaged(name, (DIMACS,), "pysat", "sat_solver", its_name), version=version)
-
-
-@cache
-def _version(module: str) -> str | None:
-    """Read from the name of the package's record, since importlib.metadata is slow to load."""
-    spec = find_spec(module)
-    if spec is None or spec.origin is None:
-        return None
-    site = os.path.dirname(next(iter(spec.submodule_search_locations or ()), spec.origin))
-    prefix, suffix = f"{_DISTRIBUTIONS.get(module, module)}-", ".dist-info"
-    records = (name for name in os.listdir(site) if name.startswith(prefix))
-    return next((r[len(prefix) : -len(suffix)] for r in records if r.endswith(suffix)), "unknown")
 
 
 BACKENDS = {
