@@ -180,6 +180,13 @@ def test_sets_of_states_agree_with_the_reference(seed):
     assert None in front
 
 
+def test_no_move_leads_to_a_start_by_its_start_speed():
+    """The second start has just come through the wall, where the first cannot follow."""
+    keys = {"bounds": [0, 0, 9, 0], "finish": [[9, 0, 9, 0]], "obstacles": [[4.5, 0, 4.5, 0]]}
+    course = load("paper").replace(**keys, start=[[0, 0], [5, 0]], start_speed=[1, 0])
+    assert winnable_states(course)[0].x.min() == 5
+
+
 def test_a_car_that_must_wait_is_in_one_state_at_two_times():
     course = load("paper").with_constraints("t > 2 or speed == 0")
     assert [(*layer.x, *layer.vx) for layer in optimal_states(course)[:3]] == [(0, 0)] * 3

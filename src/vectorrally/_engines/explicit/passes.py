@@ -96,6 +96,7 @@ class Pass:
 
     def paths(self) -> Iterator[Path]:
         """Of a pass that has won: all its shortest paths if it aimed at all wins, else some."""
+        assert self.has_won
         walk, points = kernel.walk_new(self.address), (c_int64 * (2 * self.depth + 2))()
         while kernel.walk_next(walk, points):
             yield tuple(zip(points[::2], points[1::2], strict=True))

@@ -79,6 +79,7 @@ static void reach(Backwards *b, Source source) {
 static bool step_back(Backwards *b, Int moves) {
     b->before.count = 0;
     for (const Part *part = b->front.items; part < b->front.items + b->front.count; part++) {
+        if (part->group->tile->is_virtual) continue;
         Moves later = moves_of(part->group->tile, part->group->block, part->speed);
         find_sources(b->search, &b->index, &later, part->group->tile->place.progress, part->word, &b->sources);
         for (size_t i = 0; i < b->sources.count; i++) reach(b, b->sources.items[i]);

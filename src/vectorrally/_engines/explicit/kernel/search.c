@@ -39,7 +39,8 @@ static Layer first_layer(Search *search) {
         Int x = start->x - start->vx, y = start->y - start->vy, speed = (start->vy & 7) * 8 + (start->vx & 7);
         Batch batch = {.block = {start->vx >> 3, start->vy >> 3}, .speeds = (uint64_t)1 << speed};
         batch.words[speed] = (Word)1 << ((y & 7) * 8 + (x & 7));
-        Tile *tile = tile_at(search, (Place){x & ~7, y & ~7, start->progress});
+        Tile *tile = TAKE(&search->arena, Tile, 1);
+        *tile = (Tile){.place = {x & ~7, y & ~7, start->progress}, .is_virtual = true};
         APPEND(&search->arena, layer.legal, group_of(&search->arena, tile, &batch, start->progress));
     }
     return layer;

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Place place;
     LIST(Page) pages;
+    bool is_virtual;  // its moves only bring the car to a start, so they follow nothing
     Int layer;       // the last in which something arrived
     size_t arrival;  // the first of that, in `Search.arrivals`
 } Tile;
