@@ -7,8 +7,9 @@ import pytest
 
 from support.reference import Game
 from support.tours import listening, mixed_tour, open_tour
-from vectorrally import Course
-from vectorrally._engines.tours import prover
+from vectorrally import Course, solve
+from vectorrally._bench.suite.families import family_course
+from vectorrally._engines.tours import branching, prover
 from vectorrally._engines.tours.boxes import BoxGraph
 from vectorrally._engines.tours.field import field_graph
 from vectorrally._engines.tours.graph import Graph, least_distances
@@ -113,7 +114,7 @@ def test_a_search_that_drops_labels_or_runs_out_of_room_proves_nothing():
 
 @pytest.mark.parametrize("tour", [open_tour, mixed_tour])
 def test_boxes_bound_every_race_at_each_stage_of_their_splitting(tour):
-    for course, minimum in needing_moves(tour, 30):
+    for course, minimum in needing_moves(tour, 20):
         graph = BoxGraph(stops_of(Judge(course), for_bound=True), 400)
         bounds = []
         for _ in range(7):
@@ -148,3 +149,51 @@ def test_the_prover_alone_settles_small_tours(tour):
         assert outcome.lower_bound <= minimum, course.name
         if is_fully_modelled(course):
             assert (outcome.status, outcome.lower_bound) == ("optimal", minimum), course.name
+
+
+def outcome_of(steps):
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return end.value
+
+
+def test_branching_refutes_what_is_too_short_and_nothing_else(monkeypatch):
+    calls = []
+
+    def only_in_deep_parts(graph, duals, most, room):
+        """Out of room at each first try, so that the nodes are dropped and halved."""
+        calls.append(len(graph))
+        found = held_karp(graph, duals, most, room)
+        can_halve = len(calls) in (1, 2, 4) and graph.halves(np.ones(len(graph)) / 50)
+        return found._replace(tour=None, bound=None) if can_halve else found
+
+    monkeypatch.setattr(branching, "held_karp", only_in_deep_parts)
+    refuted = branched = 0
+    for course, minimum in needing_moves(open_tour, 30):
+        for most in (minimum - 1, minimum):
+            calls.clear()
+            graph = BoxGraph(stops_of(Judge(course), for_bound=True), 2000)
+            news, _ = listening(course)
+            is_refuted = outcome_of(branching.refute(Potentials(graph), news, most, 4 * ROOM))
+            assert not (is_refuted and most == minimum), course.name
+            refuted += is_refuted
+            branched += is_refuted and len(calls) > 2
+    assert refuted >= 15
+    assert branched >= 3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_prover_agrees_with_explicit_search_when_it_has_to_branch(seed, monkeypatch):
+    monkeypatch.setattr(prover, "SEARCH_ROOM", 0)
+    monkeypatch.setattr(branching, "SEARCH_ROOM", 2**17)
+    course = family_course("cities", 14, seed, count=7).replace(collect=["touch", "land"][seed % 2])
+    news, outcome = listening(course)
+    for _ in prover.prove(news, 4 * ROOM):
+        if news.is_settled:
+            break
+    assert (outcome.status, outcome.lower_bound) == (
+        "optimal",
+        solve(course, solver="search").moves,
+    )

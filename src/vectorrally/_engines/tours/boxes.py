@@ -9,6 +9,7 @@ has, and neither the size of the plane nor the top speed sets their number.
 import ctypes
 from collections.abc import Sequence
 from math import isqrt
+from typing import Self
 
 import numpy as np
 
@@ -47,6 +48,26 @@ class BoxGraph(Graph):
     def tighten(self, entry: Floats, exit: Floats, margin: float) -> None:
         potentials = entry.astype(np.float32), exit.astype(np.float32), ctypes.c_float(margin)
         call("raise_distances", self.motion.struct, self.struct, self.boxes, *potentials)
+
+    def within(self, kept: Bools) -> Self:
+        part, nodes = super().within(kept), np.flatnonzero(kept)
+        nodes = np.pad(nodes, (0, self.capacity - len(nodes)))
+        part.boxes, part.can_split = self.boxes[nodes], self.can_split[nodes]
+        return part
+
+    def halves(self, flow: Floats) -> list[Bools]:
+        """Two sets that hold all nodes but part of one group: that where this flow's speeds differ
+        most. None if they differ nowhere.
+        """
+        boxes = self.boxes[: len(self)]
+        speeds = (boxes[LOW] + boxes[HIGH])[:, 2:].T / 2
+        means = np.array([np.bincount(self.group, flow * speed) for speed in speeds])
+        offsets = speeds - means[:, self.group]
+        spreads = np.array([np.bincount(self.group, flow * np.abs(offset)) for offset in offsets])
+        axis, group = np.unravel_index(spreads[:, :-1].argmax(), (2, self.groups - 1))
+        is_other, is_faster = self.group != group, offsets[axis] > 0
+        halves = [is_other | is_faster, is_other | ~is_faster]
+        return [] if any(half.all() for half in halves) else halves
 
     def refine(self, wanted: Bools) -> Ints:
         count = len(self)

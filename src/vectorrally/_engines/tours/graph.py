@@ -8,6 +8,8 @@ stops, so only those edges can be 0, and no cycle is free.
 
 import ctypes
 from abc import ABC, abstractmethod
+from copy import copy
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +59,12 @@ class Graph(ABC):
         """The nodes in the order of their groups, and where each group begins among them."""
         sizes = np.bincount(self.group)
         return int32(self.group.argsort(kind="stable")), int32([0, *sizes.cumsum()])
+
+    def within(self, kept: Bools) -> Self:
+        """A graph of these nodes alone, which must include some of each group."""
+        part, nodes = copy(self), np.flatnonzero(kept)
+        part.group, part.distance = self.group[nodes], self.distance[nodes].take(nodes, axis=1)
+        return part
 
     @abstractmethod
     def positions(self, tour: Ints) -> Ints | None:

@@ -31,17 +31,18 @@ class Found(NamedTuple):
 
 
 def held_karp(graph: Graph, duals: Duals, most: int, room: int, beam: int | None = None) -> Found:
-    """Look for a tour of at most so many moves, in `room` bytes, the graph's included.
+    """Look for a tour of at most so many moves, in `room` bytes.
 
     With a `beam`, keep that many labels a layer. Without, keep all, or give up.
     """
     slack = min(SCALE * most - duals.total, _MAX_SLACK)
+    if slack < 0:
+        return Found(None, np.zeros(len(graph), dtype=bool), duals.bound, 0)
     graph.tighten(duals.entry / SCALE, duals.exit / SCALE, slack / SCALE + 1)
-    room -= graph.distance.nbytes
     width = min(beam or room, room // 2 // _BYTES_PER_LABEL, 2**28)
     tour, is_on_best = np.zeros(graph.groups, dtype=np.int32), np.zeros(len(graph), dtype=bool)
     answer = _Answer()
-    limits = max(slack, -1), width, ctypes.c_bool(beam is not None), ctypes.c_int64(room // 2)
+    limits = slack, width, ctypes.c_bool(beam is not None), ctypes.c_int64(room // 2)
     results = tour, is_on_best, ctypes.byref(answer)
     call(
         "held_karp", graph.struct, duals.entry, duals.exit, *_links(graph, duals), *limits, *results

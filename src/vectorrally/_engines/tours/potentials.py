@@ -11,6 +11,7 @@ that hold of every edge.
 """
 
 import ctypes
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,11 +19,13 @@ from numpy.typing import NDArray
 
 from vectorrally._engines.tours.graph import Graph
 from vectorrally._engines.tours.native import SCALE, call, int32
-from vectorrally._game.rules.arrays import Ints
+from vectorrally._game.rules.arrays import Bools, Ints
 
 _SHORTLIST = 16  # edges a node, as in potentials.c
 _LARGEST = 2**24  # of a scaled potential, so that the kernel's sums fit in 32 bits
 _MARGIN = 2.0  # moves over its potentials, within which an edge may soon matter
+_BUSY = 0.02  # the share of its group's flow at which a node is split
+LOOK_AHEAD = 3  # edges, for a search
 
 
 class Duals(NamedTuple):
@@ -38,30 +41,48 @@ class Duals(NamedTuple):
     def bound(self) -> int:
         return -(-self.total // SCALE)
 
+    def may_be_on_tour(self, graph: Graph, most: int) -> Bools:
+        """Which nodes have an edge into them that a tour of at most so many moves can afford."""
+        excess = _cheapest_entries(graph, self.exit).astype(np.int64) - self.entry
+        return np.asarray((excess <= SCALE * most - self.total) | (graph.group == 0))
+
 
 class Potentials:
+    """`flow` is each node's share of what passes through its group, in the best cover so far."""
+
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.entry, self.exit = np.zeros((2, len(graph)), dtype=np.float32)
+        self.entry, self.exit, self.flow = np.zeros((3, len(graph)), dtype=np.float32)
 
-    def inherit(self, parents: Ints) -> None:
-        """Take in the graph's new nodes, which were split from these."""
-        self.entry = np.concatenate([self.entry, self.entry[parents]])
-        self.exit = np.concatenate([self.exit, self.exit[parents]])
+    def split(self, wanted: Bools) -> int:
+        """Refine the graph at these nodes, and give the number of new ones."""
+        parents = self.graph.refine(wanted)
+        self._take(np.concatenate([np.arange(len(wanted)), parents]))
+        return len(parents)
 
-    def ascend(self, temperature: float, sweeps: int) -> NDArray[np.float32]:
-        """Improve the potentials, and give each node's share of the flow through its group."""
+    def split_busy(self) -> int:
+        return self.split(self.flow > _BUSY)
+
+    def within(self, kept: Bools) -> "Potentials":
+        """A copy, on a graph of these nodes alone."""
+        part = copy(self)
+        part.graph = self.graph.within(kept)
+        part._take(np.flatnonzero(kept))
+        return part
+
+    def _take(self, nodes: Ints) -> None:
+        self.entry, self.exit, self.flow = self.entry[nodes], self.exit[nodes], self.flow[nodes]
+
+    def ascend(self, temperature: float, sweeps: int) -> None:
         graph = self.graph
         graph.tighten(self.entry, self.exit, _MARGIN)
         origins, ends = self._shortlist()
         lengths = graph.distance[origins, ends].astype(np.float32)
         sides = _by_node(ends, origins, lengths), _by_node(origins, ends, lengths)
         edges = [np.array([column.ctypes.data for column in side]) for side in sides]
-        flow = np.empty(len(graph), dtype=np.float32)
         schedule = ctypes.c_float(temperature), sweeps
-        potentials = self.entry, self.exit
-        call("balance", graph.struct, *graph.by_group(), *edges, *schedule, *potentials, flow)
-        return flow
+        results = self.entry, self.exit, self.flow
+        call("balance", graph.struct, *graph.by_group(), *edges, *schedule, *results)
 
     def _shortlist(self) -> tuple[Ints, Ints]:
         """The origins and the ends of the edges that are among the cheapest of either node."""
@@ -79,8 +100,7 @@ class Potentials:
         is_start, is_end = graph.group == 0, graph.group == graph.groups - 1
         exits = int32(np.nan_to_num(SCALE * self.exit).clip(-_LARGEST, _LARGEST).round())
         exits[is_end] = 0
-        entries = np.empty_like(exits)
-        call("cheapest_entries", graph.struct, int32(range(len(graph))), len(graph), exits, entries)
+        entries = _cheapest_entries(graph, exits)
         prizes = np.full(graph.groups, np.iinfo(np.int32).max, dtype=np.int32)
         np.minimum.at(prizes, graph.group, entries + exits)
         prizes[0] = -4 * _LARGEST  # no edge into a start is driven
@@ -92,6 +112,12 @@ class Potentials:
         entries = prizes[graph.group] - exits
         entries[is_start] = -prizes[0]
         return Duals(entries, exits, int(prizes.sum(dtype=np.int64)))
+
+
+def _cheapest_entries(graph: Graph, exits: NDArray[np.int32]) -> NDArray[np.int32]:
+    entries = np.empty_like(exits)
+    call("cheapest_entries", graph.struct, int32(range(len(graph))), len(graph), exits, entries)
+    return entries
 
 
 def _by_node(nodes: Ints, others: Ints, lengths: NDArray[np.float32]) -> list[NDArray[Any]]:
