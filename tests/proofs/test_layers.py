@@ -253,13 +253,16 @@ def test_a_compressed_file_is_not_unpacked(whole, tmp_path):
     assert "it is compressed" in judge(place).reason
 
 
-def test_runs_behave_as_sets():
+def test_runs_behave_as_sets(monkeypatch):
+    monkeypatch.setattr("vectorrally._verifier.layers.runs.BATCH", 5)
     rng = np.random.default_rng(0)
     for _ in range(50):
         first, other = rng.integers(0, 40, (2, 9))
         runs, asked = Runs(first, first + rng.integers(1, 6, 9)), Runs(other, other + 7)
         times = rng.integers(0, 3, 9)
         assert runs.merged().numbers()[0].tolist() == sorted(set(runs.numbers()[0].tolist()))
+        sums = {n + change for n in runs.numbers()[0].tolist() for change in other.tolist()}
+        assert runs.plus_each(other).numbers()[0].tolist() == sorted(sums)
         early = set(runs.where(times <= 1).numbers()[0].tolist())
         late = Earliest(runs, times).later_than(1, asked).numbers()[0]
         assert late.tolist() == [n for n in asked.numbers()[0].tolist() if n not in early]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from vectorrally._backends.backend import Settings
+from vectorrally._backends.table import find_backend
 from vectorrally._engines.unreachability.crawl import is_suspect
 from vectorrally._engines.unreachability.finding import find_invariants
 from vectorrally._engines.unreachability.grids import road_joins_goals
@@ -79,10 +80,9 @@ def _confirmed_by_z3(invariants: Sequence[Invariant]) -> bool:
     sizes = (len(i.trapezoids) + len(i.terrain.solids) + len(i.starts) for i in invariants)
     if sum(sizes) > _SOLVER_PATCHES:
         return False
-    from vectorrally._backends.z3_solver import Z3
-
+    new_solver = find_backend("z3").prepare(Settings())
     for invariant in invariants:
-        solver = Z3(Settings())
+        solver = new_solver()
         solver.send(obligation(invariant))
         if solver.check([]):
             raise InternalError(f"z3 refutes the invariant for {invariant.claim}")

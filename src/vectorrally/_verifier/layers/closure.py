@@ -30,7 +30,6 @@ from vectorrally._verifier.layers.runs import BATCH, NEVER, Earliest, Runs
 from vectorrally._verifier.layers.tables import Heuristic, read_tables
 
 COLUMNS = ("moves", *CarStates._fields, "length")
-_ACCELERATIONS_AT_ONCE = 25
 
 
 def timeless(course: Course) -> list[str]:
@@ -120,8 +119,7 @@ class _Closure:
         )
         allowed = accelerations(course)
         # A constraint sees the acceleration, so then the moves of each must be kept apart.
-        size = 1 if self.constraints else _ACCELERATIONS_AT_ONCE
-        self.groups = [allowed[first : first + size] for first in range(0, len(allowed), size)]
+        self.groups = allowed[:, None] if self.constraints else allowed[None]
         self.strays: list[Ints] = []  # rows: first, end, moves made, ax, ay
         self.waiting = 0
 
@@ -134,8 +132,7 @@ class _Closure:
         """Follows every move from the states, as move number `made` of a race."""
         numbering = self.numbering
         for group in self.groups:
-            changes = group @ [[numbering.per_vx], [numbering.per_vy]]
-            runs = Runs((changes + states.first).ravel(), (changes + states.end).ravel()).merged()
+            runs = states.plus_each(group @ [numbering.per_vx, numbering.per_vy])
             moves = numbering.states(runs.first)
             is_possible = (abs(moves.vx) <= numbering.tops[0]) & (
                 abs(moves.vy) <= numbering.tops[1]

@@ -28,6 +28,15 @@ class Runs(NamedTuple):
         is_gap[1:-1] = end[:-1] < first[1:]
         return Runs(first[is_gap[:-1]], end[is_gap[1:]])
 
+    def plus_each(self, changes: Ints) -> "Runs":
+        """Every sum of a number and a change. Merging a part at a time spares memory."""
+        sums, at_once = self.where(slice(0)), 1 + 4 * BATCH // len(self.first)
+        for index in range(0, len(changes), at_once):
+            part = changes[index : index + at_once, None]
+            first = np.append(sums.first, part + self.first)
+            sums = Runs(first, np.append(sums.end, part + self.end)).merged()
+        return sums
+
     def numbers(self) -> tuple[Ints, Ints]:
         """Every number of every run, and the index of its run."""
         lengths = self.end - self.first
