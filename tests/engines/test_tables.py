@@ -89,7 +89,7 @@ def test_a_new_engine_gets_only_what_it_can_take():
 def test_a_new_cnf_encoding_is_solved_shown_and_exported(monkeypatch):
     row = EncodingRow("one-hot", "DIMACS", "states", lambda: Table, exports=("dimacs",))
     monkeypatch.setitem(ENCODINGS, row.name, row)
-    result = solve(BEND, encoding="one-hot")
+    result = solve(BEND, encoding="one-hot", lemmas=False)
     assert (result.moves, result.bound_by) == (BEND_MOVES, "cadical/one-hot")
     assert encode(BEND, BEND_MOVES, "one-hot").check("glucose").status == "sat"
     for moves in (BEND_MOVES - 1, BEND_MOVES):

@@ -116,6 +116,17 @@ def test_repaired_encodings_rank_below_a_slower_right_one():
     assert "repairs" in compared._repr_html_()
 
 
+def test_a_lax_encoding_that_is_lucky_is_ranked_apart_too():
+    aside = Course(
+        bounds=[0, 0, 4, 4], start=[0, 0], finish=[[1, 0, 1, 0]], obstacles=[[3, 3, 4, 4]]
+    )
+    compared = compare(aside, [Anything, Exact], timeout=100)
+    assert list(compared.to_frame().repairs) == [0, 0]
+    places = [line.split()[:2] for line in repr(compared).splitlines()[1:3]]
+    assert places == [["1", "Exact"], ["–", "Anything"]]
+    assert "Anything allows a crash" in repr(compared)
+
+
 def test_cuts_are_no_repairs_if_the_class_asks_for_them():
     result = solve(PAPER, encoding=type("Lazy", (Encoding,), {"lazy": True}))
     assert (result.moves, result.warnings, result.statistics["repairs"]) == (12, (), 0)

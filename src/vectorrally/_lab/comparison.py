@@ -1,6 +1,7 @@
 """Comparing solvers and encodings, a user's own among them, inside a notebook."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import product
@@ -14,10 +15,12 @@ from vectorrally._bench.results.records import STATISTICS, Record, grouped, unso
 from vectorrally._core.snapshot import OnProgress, Snapshot
 from vectorrally._engines.encodings.base import Encoding
 from vectorrally._engines.encodings.clauses import CnfEncoding
+from vectorrally._engines.encodings.protocol import BaseEncoding
 from vectorrally._errors import InputError, unknown
 from vectorrally._failures import INTERRUPTED
 from vectorrally._fields import at, whole
 from vectorrally._game.public import Course, load
+from vectorrally._lab.audit import audit
 from vectorrally._lab.contestants import LineUp, by_name, line_up
 from vectorrally._lab.extra import needed
 from vectorrally._lab.listing import counted, table
@@ -41,7 +44,7 @@ class Comparison:
 
     results: Mapping[tuple[str, str, int], Result]  # by course, contestant and seed
     _records: Sequence[Record] = field(compare=False)
-    _cautions: Sequence[str] = field(compare=False)  # likely slips in users' classes
+    _cautions: Sequence[str] = field(compare=False)  # slips and faults in users' classes
 
     @property
     def disagreements(self) -> list[str]:
@@ -139,7 +142,7 @@ def compare(
         _warm_up(entry.settings, timeout)
 
     runs = list(product(named.values(), range(seeds), entries))
-    results, records, slips = {}, [], list[str]()
+    results, records = {}, []
     with live_line() as in_notebook:
         for number, (course, seed, entry) in enumerate(runs, start=1):
             which = {"run": number, "runs": len(runs), "course": course.name}
@@ -151,9 +154,41 @@ def compare(
             else:
                 results[course.name, entry.name, seed] = result
                 records.append(_record(result, entry.label, timeout, entry.is_aided))
-                if isinstance(own := entry.settings.get("encoding"), type) and seed == 0:
-                    slips += row_of(course, own).cautions
-    return Comparison(results, records, list(dict.fromkeys(slips)))
+    cautions: list[str] = []
+    for entry in entries:
+        if isinstance(own := entry.settings.get("encoding"), type):
+            records, notes = _examined(own, entry.label, named, records, timeout)
+            cautions += notes
+    return Comparison(results, records, list(dict.fromkeys(cautions)))
+
+
+class _Faulted(Record):
+    """A run of an encoding that gave the right answer by luck, as its audit shows."""
+
+    @property
+    def is_ranked_apart(self) -> bool:
+        return True
+
+
+def _examined(
+    own: type[BaseEncoding],
+    name: str,
+    courses: Mapping[str, Course],
+    records: list[Record],
+    timeout: float,
+) -> tuple[list[Record], list[str]]:
+    """The records, and notes on a user's class. If no run shows a fault, it is audited."""
+    runs = [run for run in records if run.contestant == name and run.status != "unsupported"]
+    taken = [courses[course] for course in dict.fromkeys(run.course for run in runs)]
+    notes = [text for course in taken for text in row_of(course, own).cautions]
+    if any(run.repairs or run.fault for run in runs):
+        return records, notes
+    for course in taken:
+        with suppress(InputError):  # the class states nothing, or the course is beyond an audit
+            if (found := audit(own, course, timeout=timeout)).status == "differs":
+                marked = [_Faulted(**vars(run)) if run in runs else run for run in records]
+                return marked, [*notes, f"{name} is ranked apart, by its audit. {found}"]
+    return records, notes
 
 
 def _telling(progress: OnProgress | None, **which: Any) -> OnProgress | None:

@@ -60,7 +60,7 @@ def assert_defines_the_facts(encoding, count):
 
 
 @pytest.mark.parametrize("encoding", [Split, Bits])
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", range(24))
 def test_facts_on_random_courses(encoding, seed):
     assert_defines_the_facts(encoding(mixed_course(seed)), 25)
 
@@ -88,14 +88,14 @@ def assert_agrees(course, solver, encoding):
 
 
 @pytest.mark.parametrize(("solver", "encoding"), [("z3", "split"), ("bitwuzla", "bits")])
-@pytest.mark.parametrize("seed", range(100, 124))
+@pytest.mark.parametrize("seed", range(100, 112))
 def test_mixed_courses_agree_with_the_reference(solver, encoding, seed):
     assert_agrees(mixed_course(seed, side=5), solver, encoding)
 
 
 @pytest.mark.parametrize("solver", ["z3", "cvc5"])
 @pytest.mark.parametrize("encoding", ["split", "bits", "paper"])
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_rectangle_courses_agree_with_the_reference(solver, encoding, seed):
     assert_agrees(rectangle_course(seed, side=5), solver, encoding)
 

@@ -28,6 +28,7 @@ class Standing:
     par2_range: tuple[float, float]
     failures: dict[str, int]
     repairs: int = 0
+    is_apart: bool = False
 
 
 class Scores:
@@ -41,6 +42,7 @@ class Scores:
         for run in records:
             if run.repairs:
                 self.repairs[run.contestant] += run.repairs
+        self.apart = {run.contestant for run in records if run.is_ranked_apart}
         contestants = {record.contestant for record in records}
         rounds = grouped(records, lambda r: (r.course, r.k, r.seed)).values()
         # Only what every contestant ran is compared, if there is any such thing.
@@ -56,9 +58,9 @@ class Scores:
     def by_contestant(self) -> dict[str, list[Record]]:
         """The runs that count, and last the best run of each round."""
         runs = grouped(self.counted, lambda run: run.contestant)
-        sound = ([run for run in r if run.contestant not in self.repairs] for r in self.rounds)
+        sound = ([run for run in r if run.contestant not in self.apart] for r in self.rounds)
         best = [min(round_, key=self.par2) for round_ in sound if round_]
-        return {**runs, VIRTUAL_BEST: best} if len(runs.keys() - self.repairs.keys()) > 1 else runs
+        return {**runs, VIRTUAL_BEST: best} if len(runs.keys() - self.apart) > 1 else runs
 
 
 def ranking(records: Sequence[Record], by: Clock = "wall") -> list[Standing]:
@@ -82,11 +84,12 @@ def ranking(records: Sequence[Record], by: Clock = "wall") -> list[Standing]:
                 par2_range=(min(par2), max(par2)),
                 failures={status: statuses[status] for status in FAILURES if statuses[status]},
                 repairs=scores.repairs[name],
+                is_apart=name in scores.apart,
             )
         )
     return sorted(
         standings,
-        key=lambda s: (s.contestant == VIRTUAL_BEST, s.wrong, s.repairs > 0, -s.solved, s.par2),
+        key=lambda s: (s.contestant == VIRTUAL_BEST, s.wrong, s.is_apart, -s.solved, s.par2),
     )
 
 
@@ -99,7 +102,7 @@ def ranking_rows(records: Sequence[Record], by: Clock = "wall") -> list[list[str
     for s in standings:
         rows.append(
             [
-                "" if s.contestant == VIRTUAL_BEST else "–" if s.repairs else str(next(places)),
+                "" if s.contestant == VIRTUAL_BEST else "–" if s.is_apart else str(next(places)),
                 s.contestant,
                 str(s.wrong),
                 f"{s.solved}/{s.runs}",

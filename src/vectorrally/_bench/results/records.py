@@ -87,6 +87,11 @@ class Record:
         )
 
     @property
+    def is_ranked_apart(self) -> bool:
+        """Whether its encoding is known to be faulty, whatever the answer."""
+        return bool(self.repairs)
+
+    @property
     def problem(self) -> ProblemKey:
         return self.course_hash, self.k
 
