@@ -144,3 +144,32 @@ def drawn_lap(seed):
         }
 
     return first_valid(seed, keys)
+
+
+def sliced_course(seed):
+    """A small board far from the origin, cut by huge shapes with decimals."""
+
+    def keys(rng):
+        x, y = (rng.choice([-1, 1]) * rng.randint(4_000_000, 4_900_000) for _ in range(2))
+        board = Board(rng, 14).on([x, y, x + 14, y + 12])
+
+        def huge():
+            (px, py), parts = board.point(), rng.choice([1, 4, 1000])
+            dx, dy = (rng.randint(-(10**6) * parts, 10**6 * parts) for _ in range(2))
+            corners = [[0, 0], [dx, dy], [dx - dy // 3, dy + dx // 3]]
+            radius = rng.randint(1, 10**6)
+            disc = {"disc": [px + 3 * radius, py + 4 * radius, 5 * radius]}
+            fan = [[(px * parts + i) / parts, (py * parts + j) / parts] for i, j in corners]
+            return rng.choice([{"polygon": fan}, {"polygon": fan}, {"wall": fan}, disc])
+
+        return {
+            **board.common_keys(),
+            "obstacles": [huge() for _ in range(rng.randint(1, 3))],
+            "finish": [rng.choice([board.rectangle(2), huge()])],
+            "rules": {
+                "contact": rng.choice(["touch", "enter"]),
+                "finish": rng.choice(["stop", "land", "pass", "cross"]),
+            },
+        }
+
+    return first_valid(seed, keys)

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from support.boards import circuit, crowded_course, drawn_lap, walled_course
+from support.boards import circuit, crowded_course, drawn_lap, sliced_course, walled_course
 from support.courses import any_course
 from support.reference import shortest
 from vectorrally import Course, load
@@ -87,7 +87,7 @@ def test_a_search_from_the_middle_of_a_best_game_needs_the_rest_of_its_moves(mak
             progress, speed = referee.advance(progress, move)[0], (move.vx, move.vy)
 
 
-@pytest.mark.parametrize("make", [walled_course, crowded_course, circuit, drawn_lap])
+@pytest.mark.parametrize("make", [walled_course, crowded_course, circuit, drawn_lap, sliced_course])
 def test_no_state_needs_fewer_moves_than_a_projection_says(make):
     for seed in range(25):
         assert_admissible(make(seed), Random(seed))

@@ -4,7 +4,7 @@ from itertools import pairwise, product
 
 import pytest
 
-from support.boards import circuit, crowded_course, shifted
+from support.boards import circuit, crowded_course, shifted, sliced_course
 from support.courses import any_course, mixed_course
 from support.reference import Game, shortest, shortest_and_count
 from vectorrally import load, solve
@@ -87,9 +87,10 @@ def test_an_offset_changes_nothing(seed):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_fast_moves_are_judged_as_the_referee_does(seed):
+@pytest.mark.parametrize("make", [crowded_course, sliced_course])
+def test_fast_moves_are_judged_as_the_referee_does(make, seed):
     """The first layer, at speeds that reach across several tiles and blocks."""
-    course = crowded_course(seed).replace(max_acceleration=19, max_speed=None, start_speed=[0, 0])
+    course = make(seed).replace(max_acceleration=19, max_speed=None, start_speed=[0, 0])
     referee = Referee.of(course)
     expected, wins = set(), False
     for start, vx, vy in product(course.start, range(-19, 20), range(-19, 20)):
