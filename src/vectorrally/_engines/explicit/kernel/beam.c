@@ -1,8 +1,8 @@
 // Beam search: keep only the most promising groups of each layer. It finds a good path early, and
 // proves nothing.
 //
-// The groups that look best are the fastest, and may all be about to crash. So groups compete mainly
-// with those of their own block of speeds, and the best of a slower block keep their places.
+// The groups that look best are the fastest, and may all be about to crash. So groups compete
+// mainly with those of their own block of speeds, and the best of a slower block keep their places.
 #include <stdlib.h>
 
 #include "search.h"
@@ -15,7 +15,8 @@ static uint32_t least_left(Worker *worker, int axis, const Batch *batch) {
     uint32_t least = NEVER / 4;
     for (int k = 0; k < worker->strip_count[axis]; k++)
         for (int i = 0; i < 8; i++)
-            if (at_speed[i] & worker->strips[axis][k].positions && view->left[k][i] < least) least = view->left[k][i];
+            if (at_speed[i] & worker->strips[axis][k].positions && view->left[k][i] < least)
+                least = view->left[k][i];
     return least;
 }
 
@@ -41,7 +42,9 @@ static int by_score(const void *first, const void *second) {
     return a->score != b->score ? order(a->score, b->score) : order(lot_of(a), lot_of(b));
 }
 
-static int by_block_and_score(const void *a, const void *b) { return compare_blocks(a, b) ? compare_blocks(a, b) : by_score(a, b); }
+static int by_block_and_score(const void *a, const void *b) {
+    return compare_blocks(a, b) ? compare_blocks(a, b) : by_score(a, b);
+}
 
 void narrow(Groups *groups, Int width) {
     if (groups->count <= (size_t)width) return;

@@ -18,9 +18,12 @@ Word permitted(const Interpreter *interpreter, const Moves *moves, Int ax, Int a
     for (Int index = 0; index < program->count; index++) {
         Step step = program->steps[index];
         bool has_operands = step.operation > CONSTANT;
-        const Int *a = values + (has_operands ? 64 * step.left : 0), *b = values + (has_operands ? 64 * step.right : 0);
+        const Int *a = values + (has_operands ? 64 * step.left : 0),
+                  *b = values + (has_operands ? 64 * step.right : 0);
         out = values + 64 * index;
-#define FOR_ALL(value) for (Int i = 0; i < count; i++) out[i] = (value); break
+#define FOR_ALL(value)                                \
+    for (Int i = 0; i < count; i++) out[i] = (value); \
+    break
         switch (step.operation) {
         case X: FOR_ALL(moves->x + (bits[i] & 7));
         case Y: FOR_ALL(moves->y + (bits[i] >> 3));

@@ -20,16 +20,22 @@ typedef struct {
 } Counts;
 
 static Counts counts_for(Search *search, const Groups *groups, size_t limbs) {
-    Counts counts = {.arena = {.budget = &search->course->budget}, .groups = groups, .limbs = limbs, .needed = 1};
+    Counts counts = {.arena = {.budget = &search->course->budget},
+                     .groups = groups,
+                     .limbs = limbs,
+                     .needed = 1};
     counts.ways = TAKE(&counts.arena, Ways *, groups->count);
     return counts;
 }
 
 static Ways *ways_of(Counts *counts, size_t number, uint64_t speed) {
     const Group *group = &counts->groups->items[number];
-    if (!counts->ways[number]) counts->ways[number] = TAKE(&counts->arena, Ways, __builtin_popcountll(group->speeds));
+    if (!counts->ways[number])
+        counts->ways[number] = TAKE(&counts->arena, Ways, __builtin_popcountll(group->speeds));
     Ways *ways = &counts->ways[number][rank_of(group->speeds, speed)];
-    if (!ways->counts) ways->counts = TAKE(&counts->arena, Limb, __builtin_popcountll(word_of(group, speed)) * counts->limbs);
+    if (!ways->counts)
+        ways->counts =
+            TAKE(&counts->arena, Limb, __builtin_popcountll(word_of(group, speed)) * counts->limbs);
     return ways;
 }
 
@@ -40,14 +46,17 @@ static Limb *count_at(const Counts *counts, const Ways *ways, Word word, uint64_
 // The sum has one limb more than what is added, which is room for any number of additions.
 static void add(Limb *sum, const Limb *term, size_t limbs) {
     Wide carry = 0;
-    for (size_t i = 0; i < limbs; i++, carry >>= 64) sum[i] = (Limb)(carry += (Wide)sum[i] + term[i]);
+    for (size_t i = 0; i < limbs; i++, carry >>= 64)
+        sum[i] = (Limb)(carry += (Wide)sum[i] + term[i]);
     sum[limbs] += (Limb)carry;
 }
 
-static void pass_back(Search *search, const Counts *later, Counts *earlier, Program program, Sources *sources) {
+static void pass_back(Search *search, const Counts *later, Counts *earlier, Program program,
+                      Sources *sources) {
     Index index = index_of_groups(&earlier->arena, earlier->groups, program);
     earlier->needed = later->needed;
-    for (size_t number = 0; number < later->groups->count && affords(earlier->arena.budget, 0); number++) {
+    for (size_t number = 0; number < later->groups->count && affords(earlier->arena.budget, 0);
+         number++) {
         const Group *group = &later->groups->items[number];
         const Ways *next = later->ways[number];
         EACH_BIT(speed, next ? group->speeds : 0) {
@@ -55,7 +64,8 @@ static void pass_back(Search *search, const Counts *later, Counts *earlier, Prog
             if (!known->useful) continue;
             Moves moves = moves_of(group->tile, group->block, speed);
             Word whole = word_of(group, speed);
-            find_sources(search, &index, &moves, group->tile->place.progress, known->useful, sources);
+            find_sources(search, &index, &moves, group->tile->place.progress, known->useful,
+                         sources);
             for (size_t i = 0; i < sources->count; i++) {
                 Source source = sources->items[i];
                 Ways *ways = ways_of(earlier, source.group, source.speed);
@@ -63,7 +73,8 @@ static void pass_back(Search *search, const Counts *later, Counts *earlier, Prog
                 ways->useful |= source.word;
                 EACH_BIT(bit, source.word) {
                     Limb *sum = count_at(earlier, ways, word, bit);
-                    add(sum, count_at(later, known, whole, (bit + source.gain) & 63), later->needed);
+                    add(sum, count_at(later, known, whole, (bit + source.gain) & 63),
+                        later->needed);
                     if (sum[later->needed]) earlier->needed = earlier->limbs;
                 }
             }
@@ -71,7 +82,8 @@ static void pass_back(Search *search, const Counts *later, Counts *earlier, Prog
     }
 }
 
-// Gives the number of limbs in the count, which lies in the search's memory, or 0 if memory ran out.
+// Gives the number of limbs in the count, which lies in the search's memory, or 0 if memory ran
+// out.
 EXPORT size_t search_count(Search *search, const Limb **total) {
     const Groups *winning = &search->layers.items[search->tally.depth].winning;
     Counts counts = counts_for(search, winning, 1);

@@ -5,7 +5,8 @@
 static Piece *read_pieces(Course *course, const Int **data, size_t *count) {
     *count = *(*data)++;
     Piece *pieces = TAKE(&course->arena, Piece, *count);
-    for (size_t i = 0; i < *count; i++) pieces[i] = read_piece(&course->arena, data, course->rules.scale);
+    for (size_t i = 0; i < *count; i++)
+        pieces[i] = read_piece(&course->arena, data, course->rules.scale);
     return pieces;
 }
 
@@ -47,10 +48,12 @@ EXPORT Course *course_new(const Rules *rules, size_t memory) {
     read_obstacles(course, &data);
     course->goal = read_region(course, &data);
     course->goal_extent = course->goal.pieces[0].extent;
-    for (size_t i = 1; i < course->goal.count; i++) course->goal_extent = hull(course->goal_extent, course->goal.pieces[i].extent);
+    for (size_t i = 1; i < course->goal.count; i++)
+        course->goal_extent = hull(course->goal_extent, course->goal.pieces[i].extent);
     if (rules->finish == LAP) course->ahead = side_ahead(course->goal.pieces);
     course->checkpoints = TAKE(&course->arena, Region, rules->checkpoints);
-    for (Int i = 0; i < rules->checkpoints; i++) course->checkpoints[i] = read_region(course, &data);
+    for (Int i = 0; i < rules->checkpoints; i++)
+        course->checkpoints[i] = read_region(course, &data);
     course->all_collected = ((uint64_t)1 << rules->checkpoints) - 1;
     return course;
 }

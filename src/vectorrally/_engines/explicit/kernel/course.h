@@ -39,7 +39,8 @@ typedef struct {
     Int last_timed_move;  // the constraints judge all later moves alike
     const Int *regions;  // obstacles, finish or gate, and each checkpoint: a count, then the pieces
     int (*referee_awards)(const State *move);  // the last word on a move through a `cross` finish
-    void (*write_program)(Int move, Program *program);  // of the constraints on the move of that number
+    void (*write_program)(Int move,
+                          Program *program);  // of the constraints on the move of that number
 } Rules;
 
 // The walls of a grid. The byte of a cell holds it and the seven to its right, and the bytes of a
@@ -70,7 +71,9 @@ typedef struct {
 
 EXPORT void course_free(Course *course);  // once for `course_new`, and once for each holder since
 
-static inline bool same_progress(Progress a, Progress b) { return a.collected == b.collected && a.laps == b.laps; }
+static inline bool same_progress(Progress a, Progress b) {
+    return a.collected == b.collected && a.laps == b.laps;
+}
 
 // The positions of the tile at (x, y) that are ahead of the gate.
 static inline Word ahead_of_gate(const Course *course, Int x, Int y) {

@@ -54,7 +54,8 @@ static void go_among(Backwards *b, const Groups *groups, Program program) {
 
 static void start_from(Backwards *b, const Groups *winning) {
     for (const Group *group = winning->items; group < winning->items + winning->count; group++)
-        EACH_BIT(speed, group->speeds) APPEND(&b->search->arena, b->front, (Part){group, speed, word_of(group, speed)});
+        EACH_BIT(speed, group->speeds)
+            APPEND(&b->search->arena, b->front, (Part){group, speed, word_of(group, speed)});
 }
 
 static void reach(Backwards *b, Source source) {
@@ -68,7 +69,8 @@ static void reach(Backwards *b, Source source) {
     Word fresh = source.word & ~b->reached[source.group][rank];
     if (!fresh) return;
     b->reached[source.group][rank] |= fresh;
-    if (*listed >= b->before.count || b->before.items[*listed].group != group || b->before.items[*listed].speed != source.speed) {
+    if (*listed >= b->before.count || b->before.items[*listed].group != group
+        || b->before.items[*listed].speed != source.speed) {
         *listed = b->before.count;
         APPEND(arena, b->before, (Part){group, source.speed, 0});
     }
@@ -81,13 +83,15 @@ static bool step_back(Backwards *b, Int moves) {
     for (const Part *part = b->front.items; part < b->front.items + b->front.count; part++) {
         if (part->group->tile->is_virtual) continue;
         Moves later = moves_of(part->group->tile, part->group->block, part->speed);
-        find_sources(b->search, &b->index, &later, part->group->tile->place.progress, part->word, &b->sources);
+        find_sources(b->search, &b->index, &later, part->group->tile->place.progress, part->word,
+                     &b->sources);
         for (size_t i = 0; i < b->sources.count; i++) reach(b, b->sources.items[i]);
     }
     Parts done = b->front;
     b->front = b->before, b->before = done;
     for (const Part *part = b->front.items; part < b->front.items + b->front.count; part++)
-        APPEND(&b->search->arena, b->rows, arrivals_of(part->group, part->speed, part->word, moves));
+        APPEND(&b->search->arena, b->rows,
+               arrivals_of(part->group, part->speed, part->word, moves));
     return affords(&b->search->course->budget, 0);
 }
 
@@ -109,8 +113,10 @@ EXPORT Int search_optimal(Search *search, const Row **rows) {
 EXPORT Int search_winnable(Search *search, const Row **rows) {
     Backwards b = {.search = search};
     Groups all = {0};
-    for (const Layer *layer = search->layers.items; layer < search->layers.items + search->layers.count; layer++) {
-        for (size_t i = 0; i < layer->legal.count; i++) APPEND(&search->arena, all, layer->legal.items[i]);
+    for (const Layer *layer = search->layers.items;
+         layer < search->layers.items + search->layers.count; layer++) {
+        for (size_t i = 0; i < layer->legal.count; i++)
+            APPEND(&search->arena, all, layer->legal.items[i]);
         start_from(&b, &layer->winning);
     }
     go_among(&b, &all, search->program);

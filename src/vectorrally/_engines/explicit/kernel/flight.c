@@ -18,11 +18,12 @@ static Int furthest(const Rules *rules, int axis, Int speed, Int moves) {
 
 static bool suffice(const Course *course, int axis, Int place, Int speed, Int moves) {
     const Rules *rules = &course->rules;
-    Int short_by = course->goal_extent.low[axis] - place, past_by = place - course->goal_extent.high[axis];
+    Int short_by = course->goal_extent.low[axis] - place,
+        past_by = place - course->goal_extent.high[axis];
     bool stops = rules->finish == STOP;
     if (moves < 1 || (stops && magnitude(speed) > (moves - 1) * rules->acceleration)) return false;
     return ((!stops && short_by <= 0) || furthest(rules, axis, speed, moves) >= short_by)
-        && ((!stops && past_by <= 0) || furthest(rules, axis, -speed, moves) >= past_by);
+           && ((!stops && past_by <= 0) || furthest(rules, axis, -speed, moves) >= past_by);
 }
 
 uint32_t moves_in_free_flight(const Course *course, int axis, Int place, Int speed, Int guess) {
@@ -32,7 +33,8 @@ uint32_t moves_in_free_flight(const Course *course, int axis, Int place, Int spe
         if (enough >= NEVER / 4) return 0;  // only if the axis allows no speed but 0
         too_few = enough, enough += stride;
     }
-    for (Int stride = 1; suffice(course, axis, place, speed, too_few); stride *= 2) enough = too_few, too_few -= stride;
+    for (Int stride = 1; suffice(course, axis, place, speed, too_few); stride *= 2)
+        enough = too_few, too_few -= stride;
     while (too_few + 1 < enough) {
         Int middle = too_few + (enough - too_few) / 2;
         if (suffice(course, axis, place, speed, middle)) enough = middle;

@@ -11,7 +11,8 @@ static Span span_of(const Tile *tile, const Batch *batch) {
     EACH_BIT(speed, batch->speeds) positions |= batch->words[speed];
     Box starts = box_round(positions, tile->place.x, tile->place.y);
     Box ends = box_round(batch->speeds, 8 * (Int)batch->block.x, 8 * (Int)batch->block.y);
-    for (int axis = 0; axis < 2; axis++) ends.low[axis] += starts.low[axis], ends.high[axis] += starts.high[axis];
+    for (int axis = 0; axis < 2; axis++)
+        ends.low[axis] += starts.low[axis], ends.high[axis] += starts.high[axis];
     return (Span){starts, ends, hull(starts, ends)};
 }
 
@@ -28,7 +29,8 @@ static void find(Worker *worker, const Region *region, const Span *span, Nearby 
 }
 
 // The moves of the batch that meet the region. False if none does.
-static bool select_meeting(Worker *worker, const Region *region, const Span *span, const Batch *batch, Batch *met) {
+static bool select_meeting(Worker *worker, const Region *region, const Span *span,
+                           const Batch *batch, Batch *met) {
     clear(met, batch->block);
     find(worker, region, span, &worker->targets);
     EACH_BIT(speed, worker->targets.count ? batch->speeds : 0) {
@@ -39,13 +41,15 @@ static bool select_meeting(Worker *worker, const Region *region, const Span *spa
 }
 
 static void remove_from(Batch *batch, const Batch *part) {
-    EACH_BIT(speed, part->speeds & batch->speeds) put(batch, speed, batch->words[speed] & ~part->words[speed]);
+    EACH_BIT(speed, part->speeds & batch->speeds)
+        put(batch, speed, batch->words[speed] & ~part->words[speed]);
 }
 
 static void select_legal(Worker *worker, const Span *span, const Batch *batch, Batch *legal) {
     const Course *course = worker->search->course;
     const Box *bounds = &course->rules.bounds, *ends = &span->ends;
-    bool may_leave = ends->low[0] < bounds->low[0] || ends->low[1] < bounds->low[1] || ends->high[0] > bounds->high[0] || ends->high[1] > bounds->high[1];
+    bool may_leave = ends->low[0] < bounds->low[0] || ends->low[1] < bounds->low[1]
+                     || ends->high[0] > bounds->high[0] || ends->high[1] > bounds->high[1];
     bool near_walls = is_near(&course->walls, &span->swept);
     find(worker, &course->obstacles, span, &worker->obstacles);
     if (!may_leave && !near_walls && !worker->obstacles.count) {
@@ -67,7 +71,9 @@ static void select_legal(Worker *worker, const Span *span, const Batch *batch, B
 }
 
 static void add_winning(Worker *worker, const Batch *batch) {
-    if (batch->speeds) APPEND(&worker->arena, worker->made.winning, group_of(&worker->arena, worker->tile, batch, (Progress){0}));
+    if (batch->speeds)
+        APPEND(&worker->arena, worker->made.winning,
+               group_of(&worker->arena, worker->tile, batch, (Progress){0}));
 }
 
 static void add_legal(Worker *worker, const Batch *batch, Progress after) {
@@ -85,15 +91,19 @@ static void pass_gate(Worker *worker, const Span *span, Batch *batch, Progress a
     select_meeting(worker, &course->goal, span, batch, &touching);
     EACH_BIT(speed, touching.speeds) {
         Moves m = moves_of(worker->tile, batch->block, speed);
-        Word before = ahead_of_gate(course, m.x, m.y), then = ahead_of_gate(course, m.x + m.vx, m.y + m.vy);
+        Word before = ahead_of_gate(course, m.x, m.y),
+             then = ahead_of_gate(course, m.x + m.vx, m.y + m.vy);
         put(&forward, speed, touching.words[speed] & ~before & then);
         put(&backward, speed, touching.words[speed] & before & ~then);
     }
     remove_from(batch, &forward), remove_from(batch, &backward);
     add_legal(worker, batch, after);
-    if (after.laps == count - 1 && after.collected == course->all_collected) add_winning(worker, &forward);
-    else if (after.laps <= count) add_legal(worker, &forward, (Progress){after.collected, after.laps + 1});
-    if (after.laps >= -count) add_legal(worker, &backward, (Progress){after.collected, after.laps - 1});
+    if (after.laps == count - 1 && after.collected == course->all_collected)
+        add_winning(worker, &forward);
+    else if (after.laps <= count)
+        add_legal(worker, &forward, (Progress){after.collected, after.laps + 1});
+    if (after.laps >= -count)
+        add_legal(worker, &backward, (Progress){after.collected, after.laps - 1});
 }
 
 // Divides legal moves by the checkpoints that they collect, from the one numbered `next` on.
@@ -123,13 +133,16 @@ static void collect(Worker *worker, const Span *span, Batch *batch, Progress aft
 
 static Word meeting_any_early(const Nearby *nearby, const Moves *moves, Int part, Word wanted) {
     Word met = 0;
-    for (size_t i = 0; i < nearby->count; i++) met |= meeting_early(nearby->items[i], moves, part, wanted);
+    for (size_t i = 0; i < nearby->count; i++)
+        met |= meeting_early(nearby->items[i], moves, part, wanted);
     return met;
 }
 
-// Drops the moves that have crashed at some sample before the first at which they have met the finish.
+// Drops the moves that have crashed at some sample before the first at which they have met the
+// finish.
 static Word near_enough(const Worker *worker, const Moves *moves, Word wanted) {
-    Int short_of = -1, arrived = samples(moves);  // no move has met the finish at the first; one has at the second
+    Int short_of = -1,
+        arrived = samples(moves);  // no move has met the finish at the first; one has at the second
     while (short_of + 1 < arrived) {
         Int middle = (short_of + arrived) / 2;
         if (meeting_any_early(&worker->targets, moves, middle, wanted)) arrived = middle;
@@ -157,7 +170,8 @@ static void cross_finish(Worker *worker, const Span *span, const Batch *batch, B
     }
     clear(&winning, batch->block);
     if (before.collected == course->all_collected)
-        EACH_BIT(speed, doubtful.speeds & legal->speeds) put(&winning, speed, doubtful.words[speed] & legal->words[speed]);
+        EACH_BIT(speed, doubtful.speeds & legal->speeds)
+            put(&winning, speed, doubtful.words[speed] & legal->words[speed]);
     remove_from(&doubtful, &winning);
     find(worker, &course->goal, span, &worker->targets);
     find_nearby(&course->walls, &span->starts, &span->ends, &worker->arena, &worker->obstacles);

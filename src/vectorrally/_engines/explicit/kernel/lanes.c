@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-// An exact place on a line: whole + rest / per, in parts of a cell, then nudged by less than any fraction.
+// An exact place on a line: whole + rest / per, in parts of a cell, then nudged by less than any
+// fraction.
 typedef struct {
     Wide whole;
     Int rest, per, nudge;
@@ -31,7 +32,9 @@ static int compare_heights(const Height *a, const Height *b) {
     return (gap > 0) - (gap < 0);
 }
 
-static int by_bottom(const void *a, const void *b) { return compare_heights(&((const Cut *)a)->bottom, &((const Cut *)b)->bottom); }
+static int by_bottom(const void *a, const void *b) {
+    return compare_heights(&((const Cut *)a)->bottom, &((const Cut *)b)->bottom);
+}
 
 static int by_first(const void *a, const void *b) {
     Int gap = ((const Cut *)a)->first - ((const Cut *)b)->first;
@@ -65,14 +68,16 @@ static Height side_at(const Side *side, int axis, Int at, Int nudge) {
 static void cut_at(Cut *cut, int axis, Int at) {
     const Piece *piece = cut->piece;
     // A seam has the inside of its polygon on both sides, so it is a little wider than a point.
-    Int inwards = piece->kind == SEAM ? -1 : piece->open, low = piece->numbers[1 - axis], high = low;
+    Int inwards = piece->kind == SEAM ? -1 : piece->open, low = piece->numbers[1 - axis],
+        high = low;
     if (piece->kind == CIRCLE) {
         Wide radius = piece->numbers[2], off = at - piece->numbers[axis];
         Int half = square_root(radius * radius - off * off);
         low -= half, high += half;
     }
     for (Int i = 1; i < piece->count; i++)
-        low = smaller(low, piece->numbers[2 * i + 1 - axis]), high = larger(high, piece->numbers[2 * i + 1 - axis]);
+        low = smaller(low, piece->numbers[2 * i + 1 - axis]),
+        high = larger(high, piece->numbers[2 * i + 1 - axis]);
     cut->bottom = exactly(low, inwards), cut->top = exactly(high, -inwards);
     for (Int i = 0; i < piece->slanted; i++) {
         bool is_top = (axis ? piece->sides[i].a : piece->sides[i].b) > 0;
@@ -92,17 +97,20 @@ static void span_of(const Piece *piece, int axis, Int *low, Int *high) {
     Int radius = piece->kind == CIRCLE ? piece->numbers[2] : 0;
     *low = piece->numbers[axis] - radius, *high = piece->numbers[axis] + radius;
     for (Int i = 1; i < piece->count; i++)
-        *low = smaller(*low, piece->numbers[2 * i + axis]), *high = larger(*high, piece->numbers[2 * i + axis]);
+        *low = smaller(*low, piece->numbers[2 * i + axis]),
+        *high = larger(*high, piece->numbers[2 * i + axis]);
 }
 
-static void place_at_gate(const Course *course, int axis, const Height *floor, const Height *ceiling, Lane *lane) {
+static void place_at_gate(const Course *course, int axis, const Height *floor,
+                          const Height *ceiling, Lane *lane) {
     const Side *ahead = &course->ahead;
     Int along = axis ? ahead->b : ahead->a, across = axis ? ahead->a : ahead->b, first, last;
     span_of(course->goal.pieces, axis, &first, &last);
     bool is_level = first <= lane->at && lane->at <= last;
     if (across) {
         Height height = side_at(ahead, axis, lane->at, 0);
-        bool is_above = compare_heights(&height, floor) <= 0, is_below = compare_heights(ceiling, &height) <= 0;
+        bool is_above = compare_heights(&height, floor) <= 0,
+             is_below = compare_heights(ceiling, &height) <= 0;
         lane->ahead = across > 0 ? is_below : is_above;
         lane->touches_gate = lane->split = is_level && !is_above && !is_below;
         return;
@@ -110,28 +118,37 @@ static void place_at_gate(const Course *course, int axis, const Height *floor, c
     span_of(course->goal.pieces, 1 - axis, &first, &last);
     Height bottom = exactly(first, -1), top = exactly(last, 1);
     lane->ahead = (Wide)along * lane->at <= ahead->reach;
-    lane->touches_gate = is_level && compare_heights(floor, &top) < 0 && compare_heights(&bottom, ceiling) < 0;
-    lane->on_gate = is_level && compare_heights(&bottom, floor) <= 0 && compare_heights(ceiling, &top) <= 0;
+    lane->touches_gate =
+        is_level && compare_heights(floor, &top) < 0 && compare_heights(&bottom, ceiling) < 0;
+    lane->on_gate =
+        is_level && compare_heights(&bottom, floor) <= 0 && compare_heights(ceiling, &top) <= 0;
 }
 
 // The lane is what lies strictly between the two heights.
-static void add_lane(const Course *course, Lane lane, Height floor, Height ceiling, Arena *arena, Lanes *lanes) {
-    lane.low = slot_beyond(&floor, course->rules.scale, 1), lane.high = slot_beyond(&ceiling, course->rules.scale, -1);
+static void add_lane(const Course *course, Lane lane, Height floor, Height ceiling, Arena *arena,
+                     Lanes *lanes) {
+    lane.low = slot_beyond(&floor, course->rules.scale, 1),
+    lane.high = slot_beyond(&ceiling, course->rules.scale, -1);
     if (course->rules.finish == LAP) place_at_gate(course, lanes->axis, &floor, &ceiling, &lane);
     APPEND(arena, lanes->lanes, lane);
 }
 
 // The lanes between the cuts, which are sorted. A move cannot change sides of a piece that reaches
-// from one station to the next. So it has the same such pieces below it on both, and the same sum of
-// their numbers: its level.
-static void add_gaps(const Course *course, size_t station, const Cut *cuts, size_t count, Arena *arena, Lanes *lanes) {
+// from one station to the next. So it has the same such pieces below it on both, and the same sum
+// of their numbers: its level.
+static void add_gaps(const Course *course, size_t station, const Cut *cuts, size_t count,
+                     Arena *arena, Lanes *lanes) {
     const Box *bounds = &course->rules.bounds;
     const Int *stations = lanes->stations.items;
-    Int scale = course->rules.scale, before = stations[station ? station - 1 : 0], after = stations[smaller(station + 1, lanes->stations.count - 1)];
-    Height floor = exactly(bounds->low[1 - lanes->axis] * scale, -1), ceiling = exactly(bounds->high[1 - lanes->axis] * scale, 1);
+    Int scale = course->rules.scale, before = stations[station ? station - 1 : 0],
+        after = stations[smaller(station + 1, lanes->stations.count - 1)];
+    Height floor = exactly(bounds->low[1 - lanes->axis] * scale, -1),
+           ceiling = exactly(bounds->high[1 - lanes->axis] * scale, 1);
     Lane lane = {.at = stations[station]};
     for (size_t i = 0; i <= count && compare_heights(&floor, &ceiling) < 0; i++) {
-        const Height *next = i < count && compare_heights(&cuts[i].bottom, &ceiling) < 0 ? &cuts[i].bottom : &ceiling;
+        const Height *next = i < count && compare_heights(&cuts[i].bottom, &ceiling) < 0
+                                 ? &cuts[i].bottom
+                                 : &ceiling;
         if (compare_heights(&floor, next) < 0) add_lane(course, lane, floor, *next, arena, lanes);
         if (next == &ceiling) return;
         Int number = cuts[i].piece - course->obstacles.pieces + 1;
@@ -143,13 +160,17 @@ static void add_gaps(const Course *course, size_t station, const Cut *cuts, size
 
 static void add_runs_of_road(const Course *course, Int at, Arena *arena, Lanes *lanes) {
     const Bitmap *bitmap = &course->bitmap;
-    Int scale = course->rules.scale, low = course->rules.bounds.low[1 - lanes->axis], high = course->rules.bounds.high[1 - lanes->axis];
-    const uint8_t *first = lanes->axis ? cell_at(bitmap, low, at / scale) : cell_at(bitmap, at / scale, low);
+    Int scale = course->rules.scale, low = course->rules.bounds.low[1 - lanes->axis],
+        high = course->rules.bounds.high[1 - lanes->axis];
+    const uint8_t *first =
+        lanes->axis ? cell_at(bitmap, low, at / scale) : cell_at(bitmap, at / scale, low);
     Int stride = lanes->axis ? bitmap->height : 1;
     for (Int place = low; place <= high; place++) {
         Int begin = place;
         while (place <= high && !(first[(place - low) * stride] & 1)) place++;
-        if (place > begin) add_lane(course, (Lane){.at = at}, exactly((begin - 1) * scale, 0), exactly(place * scale, 0), arena, lanes);
+        if (place > begin)
+            add_lane(course, (Lane){.at = at}, exactly((begin - 1) * scale, 0),
+                     exactly(place * scale, 0), arena, lanes);
     }
 }
 
@@ -161,33 +182,45 @@ static size_t solid_cuts(const Course *course, int axis, Cut *cuts) {
         if (!piece->unconditional || piece->kind == RASTER) continue;
         Cut cut = {.piece = piece};
         span_of(piece, axis, &cut.first, &cut.last);
-        if (piece->open || piece->kind == SEAM) cut.first++, cut.last--;  // its ends are not part of it
+        if (piece->open || piece->kind == SEAM)
+            cut.first++, cut.last--;  // its ends are not part of it
         if (cut.first <= cut.last) cuts[count++] = cut;
     }
     qsort(cuts, count, sizeof *cuts, by_first);
     return count;
 }
 
-static int ascending(const void *a, const void *b) { return (*(const Int *)a > *(const Int *)b) - (*(const Int *)a < *(const Int *)b); }
+static int ascending(const void *a, const void *b) {
+    return (*(const Int *)a > *(const Int *)b) - (*(const Int *)a < *(const Int *)b);
+}
 
 // The whole lines, and with `corners` those through the ends of the gate and of each closed cut.
-static void find_stations(const Course *course, const Cut *cuts, size_t count, bool corners, Arena *arena, Lanes *lanes) {
-    Int scale = course->rules.scale, low = course->rules.bounds.low[lanes->axis] * scale, high = course->rules.bounds.high[lanes->axis] * scale;
-    Int *all = lanes->stations.items = TAKE(arena, Int, (high - low) / scale + 3 + 2 * count), *next = all;
+static void find_stations(const Course *course, const Cut *cuts, size_t count, bool corners,
+                          Arena *arena, Lanes *lanes) {
+    Int scale = course->rules.scale, low = course->rules.bounds.low[lanes->axis] * scale,
+        high = course->rules.bounds.high[lanes->axis] * scale;
+    Int *all = lanes->stations.items = TAKE(arena, Int, (high - low) / scale + 3 + 2 * count),
+        *next = all;
     for (Int at = low; at <= high; at += scale) *next++ = at;
     lanes->stations.count = next - all;
     if (!corners) return;
-    if (course->rules.finish == LAP) span_of(course->goal.pieces, lanes->axis, next, next + 1), next += 2;
+    if (course->rules.finish == LAP)
+        span_of(course->goal.pieces, lanes->axis, next, next + 1), next += 2;
     for (const Cut *cut = cuts; cut < cuts + count; cut++)
-        if (!cut->piece->open && cut->piece->kind == CONVEX) *next++ = cut->first, *next++ = cut->last;
+        if (!cut->piece->open && cut->piece->kind == CONVEX)
+            *next++ = cut->first, *next++ = cut->last;
     qsort(all, next - all, sizeof *all, ascending);
     lanes->stations.count = 0;
     for (const Int *at = all; at < next; at++)
-        if (low <= *at && *at <= high && (!lanes->stations.count || *at > all[lanes->stations.count - 1])) all[lanes->stations.count++] = *at;
+        if (low <= *at && *at <= high
+            && (!lanes->stations.count || *at > all[lanes->stations.count - 1]))
+            all[lanes->stations.count++] = *at;
 }
 
-static bool sweep(const Course *course, int axis, bool blind, bool corners, size_t most, Arena *arena, Lanes *lanes) {
-    Cut *cuts = TAKE(arena, Cut, course->obstacles.count);  // those on the present station are kept at its front
+static bool sweep(const Course *course, int axis, bool blind, bool corners, size_t most,
+                  Arena *arena, Lanes *lanes) {
+    Cut *cuts = TAKE(
+        arena, Cut, course->obstacles.count);  // those on the present station are kept at its front
     size_t count = blind ? 0 : solid_cuts(course, axis, cuts), active = 0, met = 0, work = 0;
     *lanes = (Lanes){.axis = axis};
     find_stations(course, cuts, count, corners, arena, lanes);
@@ -203,12 +236,14 @@ static bool sweep(const Course *course, int axis, bool blind, bool corners, size
         if (course->bitmap.bytes && !blind) add_runs_of_road(course, at, arena, lanes);
         else add_gaps(course, station, cuts, active, arena, lanes);
         lanes->first_lane[station + 1] = lanes->lanes.count;
-        if (lanes->lanes.count > most || (work += active) > 4 * most || !affords(arena->budget, 0)) return false;
+        if (lanes->lanes.count > most || (work += active) > 4 * most || !affords(arena->budget, 0))
+            return false;
     }
     return true;
 }
 
-bool find_lanes(const Course *course, int axis, bool blind, size_t most, Arena *arena, Lanes *lanes) {
+bool find_lanes(const Course *course, int axis, bool blind, size_t most, Arena *arena,
+                Lanes *lanes) {
     size_t lines = course->rules.bounds.high[axis] - course->rules.bounds.low[axis] + 1;
     if (lines > most) return false;
     if (sweep(course, axis, blind, !course->bitmap.bytes, most, arena, lanes)) return true;

@@ -10,13 +10,18 @@ static void add_links(const Course *course, Arena *arena, Lanes *lanes, int way)
     LIST(Link) links = {0};
     lanes->first_link[way] = TAKE(arena, uint32_t, lanes->lanes.count + 1);
     bool by_touch = course->bitmap.bytes;
-    for (size_t station = 0; station < lanes->stations.count && affords(arena->budget, 0); station++) {
+    for (size_t station = 0; station < lanes->stations.count && affords(arena->budget, 0);
+         station++) {
         size_t other = way ? station + 1 : station - 1, to = 0, end = 0;
-        if (other < lanes->stations.count) to = lanes->first_lane[other], end = lanes->first_lane[other + 1];
-        for (size_t from = lanes->first_lane[station]; from < lanes->first_lane[station + 1]; from++) {
-            Int low = by_touch ? all[from].low : all[from].level[way], high = by_touch ? all[from].high : low;
+        if (other < lanes->stations.count)
+            to = lanes->first_lane[other], end = lanes->first_lane[other + 1];
+        for (size_t from = lanes->first_lane[station]; from < lanes->first_lane[station + 1];
+             from++) {
+            Int low = by_touch ? all[from].low : all[from].level[way],
+                high = by_touch ? all[from].high : low;
             while (to < end && (by_touch ? all[to].high : all[to].level[!way]) < low) to++;
-            for (size_t next = to; next < end && (by_touch ? all[next].low : all[next].level[!way]) <= high; next++)
+            for (size_t next = to;
+                 next < end && (by_touch ? all[next].low : all[next].level[!way]) <= high; next++)
                 APPEND(arena, links, (Link){next, 0});
             lanes->first_link[way][from + 1] = links.count;
         }
@@ -39,14 +44,18 @@ static void mark_used(const Course *course, Arena *arena, Lanes *lanes) {
     uint32_t *waiting = TAKE(arena, uint32_t, lanes->lanes.count), count = 0;
     for (Int i = 0; i < course->rules.start_count; i++) {
         const State *start = &course->rules.starts[i];
-        Int number = station_at(lanes, (lanes->axis ? start->y : start->x) * course->rules.scale), slot = 2 * (lanes->axis ? start->x : start->y);
-        for (uint32_t lane = lanes->first_lane[number]; lane < lanes->first_lane[number + 1]; lane++)
-            if (!all[lane].used && all[lane].low <= slot && slot <= all[lane].high) all[lane].used = true, waiting[count++] = lane;
+        Int number = station_at(lanes, (lanes->axis ? start->y : start->x) * course->rules.scale),
+            slot = 2 * (lanes->axis ? start->x : start->y);
+        for (uint32_t lane = lanes->first_lane[number]; lane < lanes->first_lane[number + 1];
+             lane++)
+            if (!all[lane].used && all[lane].low <= slot && slot <= all[lane].high)
+                all[lane].used = true, waiting[count++] = lane;
     }
     while (count) {
         uint32_t from = waiting[--count];
         for (int way = 0; way < 2; way++)
-            for (uint32_t i = lanes->first_link[way][from]; i < lanes->first_link[way][from + 1]; i++) {
+            for (uint32_t i = lanes->first_link[way][from]; i < lanes->first_link[way][from + 1];
+                 i++) {
                 uint32_t to = lanes->links[way][i].lane;
                 if (!all[to].used) all[to].used = true, waiting[count++] = to;
             }
@@ -55,7 +64,8 @@ static void mark_used(const Course *course, Arena *arena, Lanes *lanes) {
 
 static int climb_of(const Course *course, int axis, const Lane *from, const Lane *to) {
     const Piece *gate = course->goal.pieces;
-    Int first = smaller(gate->numbers[axis], gate->numbers[2 + axis]), last = larger(gate->numbers[axis], gate->numbers[2 + axis]);
+    Int first = smaller(gate->numbers[axis], gate->numbers[2 + axis]),
+        last = larger(gate->numbers[axis], gate->numbers[2 + axis]);
     Int near = smaller(from->at, to->at), far = larger(from->at, to->at);
     int change = to->ahead - from->ahead;
     if (first <= near && far <= last) return change;
@@ -67,7 +77,10 @@ static int climb_of(const Course *course, int axis, const Lane *from, const Lane
     if (!change) return 0;
     const Lane *level = first == from->at ? from : first == to->at ? to : NULL;
     if (level) return level->on_gate ? change : level->touches_gate ? UNCLEAR : 0;
-    return 2 * gate->box.low[1 - axis] <= box.low[1 - axis] && box.high[1 - axis] <= 2 * gate->box.high[1 - axis] ? change : UNCLEAR;
+    return 2 * gate->box.low[1 - axis] <= box.low[1 - axis]
+                   && box.high[1 - axis] <= 2 * gate->box.high[1 - axis]
+               ? change
+               : UNCLEAR;
 }
 
 // False if the gate has an end in the open. A lap round that end is short, and needs no bound.
@@ -75,9 +88,12 @@ static bool find_climbs(const Course *course, Lanes *lanes) {
     const Lane *all = lanes->lanes.items;
     for (int way = 0; way < 2; way++)
         for (size_t from = 0; from < lanes->lanes.count; from++)
-            for (uint32_t i = lanes->first_link[way][from]; all[from].used && i < lanes->first_link[way][from + 1]; i++) {
+            for (uint32_t i = lanes->first_link[way][from];
+                 all[from].used && i < lanes->first_link[way][from + 1]; i++) {
                 Link *link = &lanes->links[way][i];
-                if ((link->climb = climb_of(course, lanes->axis, &all[from], &all[link->lane])) == UNCLEAR) return false;
+                if ((link->climb = climb_of(course, lanes->axis, &all[from], &all[link->lane]))
+                    == UNCLEAR)
+                    return false;
             }
     return true;
 }

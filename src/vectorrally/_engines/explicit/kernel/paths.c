@@ -21,14 +21,20 @@ typedef struct {
 static void add_moves(Walk *walk, Choice *choice, const Group *group, uint64_t speed, Word word) {
     Moves m = moves_of(group->tile, group->block, speed);
     EACH_BIT(bit, word) {
-        State move = {m.x + (Int)(bit & 7), m.y + (Int)(bit >> 3), m.vx, m.vy, group->tile->place.progress};
+        State move = {m.x + (Int)(bit & 7), m.y + (Int)(bit >> 3), m.vx, m.vy,
+                      group->tile->place.progress};
         APPEND(&walk->search->arena, choice->moves, move);
     }
 }
 
 static int by_state(const void *first, const void *second) {
     const State *a = first, *b = second;
-    Int gaps[] = {a->x - b->x, a->y - b->y, a->vx - b->vx, a->vy - b->vy, (Int)(a->progress.collected - b->progress.collected), a->progress.laps - b->progress.laps};
+    Int gaps[] = {a->x - b->x,
+                  a->y - b->y,
+                  a->vx - b->vx,
+                  a->vy - b->vy,
+                  (Int)(a->progress.collected - b->progress.collected),
+                  a->progress.laps - b->progress.laps};
     for (size_t i = 0; i < sizeof gaps / sizeof *gaps; i++)
         if (gaps[i]) return gaps[i] > 0 ? 1 : -1;
     return 0;
@@ -41,11 +47,15 @@ static void open_choice(Walk *walk, Int layer) {
     Choice *choice = &walk->choices[layer], *later = choice + 1;
     const State *next = &later->moves.items[later->taken];
     Index *index = &walk->indexes[layer];
-    if (!index->slots) *index = index_of_groups(&search->arena, &search->layers.items[layer].legal, search->layers.items[layer + 1].program);
+    if (!index->slots)
+        *index = index_of_groups(&search->arena, &search->layers.items[layer].legal,
+                                 search->layers.items[layer + 1].program);
     Moves moves = {next->x & ~7, next->y & ~7, next->vx, next->vy};
-    find_sources(search, index, &moves, next->progress, (Word)1 << ((next->y & 7) * 8 + (next->x & 7)), &walk->sources);
+    find_sources(search, index, &moves, next->progress,
+                 (Word)1 << ((next->y & 7) * 8 + (next->x & 7)), &walk->sources);
     choice->moves.count = choice->taken = 0;
-    for (const Source *source = walk->sources.items; source < walk->sources.items + walk->sources.count; source++)
+    for (const Source *source = walk->sources.items;
+         source < walk->sources.items + walk->sources.count; source++)
         add_moves(walk, choice, &index->groups[source->group], source->speed, source->word);
     State *all = choice->moves.items;
     qsort(all, choice->moves.count, sizeof *all, by_state);
@@ -60,7 +70,9 @@ static void open_choice(Walk *walk, Int layer) {
 EXPORT Walk *walk_new(Search *search) {
     Int depth = search->tally.depth;
     Walk *walk = TAKE(&search->arena, Walk, 1);
-    *walk = (Walk){.search = search, .choices = TAKE(&search->arena, Choice, depth + 1), .indexes = TAKE(&search->arena, Index, depth)};
+    *walk = (Walk){.search = search,
+                   .choices = TAKE(&search->arena, Choice, depth + 1),
+                   .indexes = TAKE(&search->arena, Index, depth)};
     const Groups *winning = &search->layers.items[depth].winning;
     Choice *last = &walk->choices[depth];
     for (const Group *group = winning->items; group < winning->items + winning->count; group++)
@@ -73,7 +85,9 @@ EXPORT Walk *walk_new(Search *search) {
 EXPORT bool walk_next(Walk *walk, Int *points) {
     Int depth = walk->search->tally.depth, layer = depth;
     if (walk->has_begun) {
-        for (layer = 0; layer <= depth && walk->choices[layer].taken + 1 == walk->choices[layer].moves.count;) layer++;
+        for (layer = 0;
+             layer <= depth && walk->choices[layer].taken + 1 == walk->choices[layer].moves.count;)
+            layer++;
         if (layer > depth) return false;
         walk->choices[layer].taken++;
     }

@@ -13,7 +13,7 @@ typedef struct {
 } Side;
 
 typedef struct {
-    Box box;     // a move that meets the piece has ends on both sides of each edge of this, or on it
+    Box box;  // a move that meets the piece has ends on both sides of each edge of this, or on it
     Box extent;  // holds the whole piece
     Box speeds;  // only moves at these speeds can meet it
     Kind kind;

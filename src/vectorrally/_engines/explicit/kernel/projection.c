@@ -13,7 +13,8 @@ static Int sheet_of(const Projection *p, Int laps, const Stretch *stretch) {
 }
 
 // The first stretch of the line that reaches up to the place, and the end of its stretches.
-static const Stretch *stretches_from(const Projection *p, Int line, Int place, const Stretch **end) {
+static const Stretch *stretches_from(const Projection *p, Int line, Int place,
+                                     const Stretch **end) {
     Int number = line - p->first_line;
     if (number < 0 || number >= p->line_count) return *end = p->stretches;
     const Stretch *first = p->stretches + p->first_stretch[number];
@@ -27,18 +28,22 @@ static const Stretch *stretches_from(const Projection *p, Int line, Int place, c
 }
 
 int strips_of(const Projection *p, Int x, Int y, Progress progress, Strip *strips) {
-    Int first_line = p->axis ? y : x, place = p->axis ? x : y, stage = stage_of(p, progress.collected);
+    Int first_line = p->axis ? y : x, place = p->axis ? x : y,
+        stage = stage_of(p, progress.collected);
     int count = 0;
     for (int i = 0; i < 8; i++) {
         if (!p->left) {
-            strips[count++] = (Strip){p->axis ? rectangle(0, i, 7, i) : rectangle(i, 0, i, 7), first_line + i};
+            strips[count++] =
+                (Strip){p->axis ? rectangle(0, i, 7, i) : rectangle(i, 0, i, 7), first_line + i};
             continue;
         }
         const Stretch *end, *stretch = stretches_from(p, first_line + i, place, &end);
         for (; stretch < end && stretch->low < place + 8; stretch++) {
-            Int low = stretch->low - place, high = stretch->high - place, sheet = sheet_of(p, progress.laps, stretch);
+            Int low = stretch->low - place, high = stretch->high - place,
+                sheet = sheet_of(p, progress.laps, stretch);
             Word positions = p->axis ? rectangle(low, i, high, i) : rectangle(i, low, i, high);
-            if (positions && sheet >= 0 && sheet < p->sheets) strips[count++] = (Strip){positions, row_of(p, stage, sheet, stretch->lane)};
+            if (positions && sheet >= 0 && sheet < p->sheets)
+                strips[count++] = (Strip){positions, row_of(p, stage, sheet, stretch->lane)};
         }
     }
     return count;
@@ -49,14 +54,17 @@ void read_strip(const Projection *p, const Strip *strip, Int slowest, uint32_t *
         memcpy(left, p->left + strip->row + column_of(p, slowest), 8 * sizeof *left);
         return;
     }
-    for (int i = 0; i < 8; i++) left[i] = moves_in_free_flight(p->course, p->axis, strip->row, slowest + i, i ? left[i - 1] : 0);
+    for (int i = 0; i < 8; i++)
+        left[i] =
+            moves_in_free_flight(p->course, p->axis, strip->row, slowest + i, i ? left[i - 1] : 0);
 }
 
 bool entry_of(const Projection *p, const State *state, Entry *entry) {
     Int place = p->axis ? state->x : state->y;
     const Stretch *end, *stretch = stretches_from(p, p->axis ? state->y : state->x, place, &end);
     if (stretch == end || stretch->low > place) return false;
-    *entry = (Entry){stage_of(p, state->progress.collected), sheet_of(p, state->progress.laps, stretch), stretch->lane, 0};
+    *entry = (Entry){stage_of(p, state->progress.collected),
+                     sheet_of(p, state->progress.laps, stretch), stretch->lane, 0};
     return true;
 }
 
@@ -92,11 +100,15 @@ EXPORT void projections_solve(Projection *x, Projection *y, size_t most_entries,
 }
 
 // Takes a table that was made elsewhere, with a sheet for each lap sum. Its arrays are not copied.
-EXPORT void projection_adopt(Projection *p, uint32_t *first_stretch, Stretch *stretches, Int lanes, uint32_t *left) {
+EXPORT void projection_adopt(Projection *p, uint32_t *first_stretch, Stretch *stretches, Int lanes,
+                             uint32_t *left) {
     const Rules *rules = &p->course->rules;
-    p->first_line = rules->bounds.low[p->axis], p->line_count = rules->bounds.high[p->axis] - p->first_line + 1;
-    p->first_stretch = first_stretch, p->stretches = stretches, p->lane_count = lanes, p->left = left;
-    p->lowest_sheet = -rules->lap_count - 1, p->sheets = rules->finish == LAP ? 2 * rules->lap_count + 3 : 1;
+    p->first_line = rules->bounds.low[p->axis],
+    p->line_count = rules->bounds.high[p->axis] - p->first_line + 1;
+    p->first_stretch = first_stretch, p->stretches = stretches, p->lane_count = lanes,
+    p->left = left;
+    p->lowest_sheet = -rules->lap_count - 1,
+    p->sheets = rules->finish == LAP ? 2 * rules->lap_count + 3 : 1;
 }
 
 // No race of one move or more is shorter.
@@ -107,8 +119,11 @@ EXPORT Int projection_least(const Projection *p) {
         Entry entry;
         if (p->left && !entry_of(p, start, &entry)) continue;
         Int given = p->axis ? start->vy : start->vx, left = 0;
-        for (Int speed = larger(given - rules->acceleration, -top); speed <= smaller(given + rules->acceleration, top); speed++) {
-            left = p->left ? p->left[index_of(p, entry) + column_of(p, speed)] : moves_in_free_flight(p->course, p->axis, p->axis ? start->y : start->x, speed, left);
+        for (Int speed = larger(given - rules->acceleration, -top);
+             speed <= smaller(given + rules->acceleration, top); speed++) {
+            left = p->left ? p->left[index_of(p, entry) + column_of(p, speed)]
+                           : moves_in_free_flight(p->course, p->axis, p->axis ? start->y : start->x,
+                                                  speed, left);
             if (left) least = smaller(least, left);
         }
     }

@@ -18,8 +18,8 @@ typedef struct {
 
 // Where the moves at one speed can end.
 typedef struct {
-    uint32_t *first;  // for each lane, in `ends`
-    uint32_t *ends;   // 4 * lane + climb + 1
+    uint32_t *first;   // for each lane, in `ends`
+    uint32_t *ends;    // 4 * lane + climb + 1
     Targets *targets;  // that each lane's move may touch; kept only for checkpoints
 } Reach;
 
@@ -31,11 +31,12 @@ typedef struct {
     uint32_t *first_stretch;  // of each line
     Stretch *stretches;
     Int lane_count, sheets, lowest_sheet;
-    Int tracked, stages;  // the first checkpoints, and the ways in which they can have been collected
-    Int half_row;         // a row has the speeds from -half_row up, in whole blocks of 8
-    uint32_t *left;       // [stage][sheet][block][lane][speed in it], 0 for never. Absent if too large
-    Int longest;          // of its entries
-    bool is_whole;        // it sees the obstacles and every checkpoint, so more room would add nothing
+    Int tracked,
+        stages;      // the first checkpoints, and the ways in which they can have been collected
+    Int half_row;    // a row has the speeds from -half_row up, in whole blocks of 8
+    uint32_t *left;  // [stage][sheet][block][lane][speed in it], 0 for never. Absent if too large
+    Int longest;     // of its entries
+    bool is_whole;   // it sees the obstacles and every checkpoint, so more room would add nothing
     Lanes lanes;
     Reach *reach;  // for each speed, negative ones too
 } Projection;
@@ -60,16 +61,22 @@ static inline Int row_of(const Projection *p, Int stage, Int sheet, Int lane) {
     return ((stage * p->sheets + sheet) * 2 + 1) * p->half_row * p->lane_count + 8 * lane;
 }
 
-static inline Int column_of(const Projection *p, Int speed) { return (speed & ~7) * p->lane_count + (speed & 7); }
+static inline Int column_of(const Projection *p, Int speed) {
+    return (speed & ~7) * p->lane_count + (speed & 7);
+}
 
-static inline Int entries_of_stage(const Projection *p) { return p->sheets * 2 * p->half_row * p->lane_count; }
+static inline Int entries_of_stage(const Projection *p) {
+    return p->sheets * 2 * p->half_row * p->lane_count;
+}
 
 // A place in the table.
 typedef struct {
     int32_t stage, sheet, lane, speed;
 } Entry;
 
-static inline Int index_of(const Projection *p, Entry entry) { return row_of(p, entry.stage, entry.sheet, entry.lane) + column_of(p, entry.speed); }
+static inline Int index_of(const Projection *p, Entry entry) {
+    return row_of(p, entry.stage, entry.sheet, entry.lane) + column_of(p, entry.speed);
+}
 
 // The entry at speed 0 of a state, if it is in a lane.
 bool entry_of(const Projection *projection, const State *state, Entry *entry);

@@ -17,10 +17,12 @@ Region region_of(Arena *arena, Piece *pieces, size_t count);
 bool is_near(const Region *region, const Box *box);
 
 // Adds the pieces that a move from one box to the other may meet.
-void find_nearby(const Region *region, const Box *starts, const Box *ends, Arena *arena, Nearby *nearby);
+void find_nearby(const Region *region, const Box *starts, const Box *ends, Arena *arena,
+                 Nearby *nearby);
 
 static inline Word meeting_any(const Nearby *nearby, const Moves *moves, Word wanted) {
     Word clear = wanted;
-    for (size_t i = 0; i < nearby->count && clear; i++) clear &= ~meeting(nearby->items[i], moves, clear);
+    for (size_t i = 0; i < nearby->count && clear; i++)
+        clear &= ~meeting(nearby->items[i], moves, clear);
     return wanted & ~clear;
 }

@@ -10,7 +10,9 @@ static Tile **slot_for(const Search *search, Place place) {
         Tile **slot = &search->tiles[index & (search->tile_slots - 1)];
         if (!*slot) return slot;
         const Place *there = &(*slot)->place;
-        if (there->x == place.x && there->y == place.y && same_progress(there->progress, place.progress)) return slot;
+        if (there->x == place.x && there->y == place.y
+            && same_progress(there->progress, place.progress))
+            return slot;
     }
 }
 
@@ -36,12 +38,14 @@ static Layer first_layer(Search *search) {
     const Rules *rules = &search->course->rules;
     Layer layer = {0};
     for (const State *start = rules->starts; start < rules->starts + rules->start_count; start++) {
-        Int x = start->x - start->vx, y = start->y - start->vy, speed = (start->vy & 7) * 8 + (start->vx & 7);
+        Int x = start->x - start->vx, y = start->y - start->vy,
+            speed = (start->vy & 7) * 8 + (start->vx & 7);
         Batch batch = {.block = {start->vx >> 3, start->vy >> 3}, .speeds = (uint64_t)1 << speed};
         batch.words[speed] = (Word)1 << ((y & 7) * 8 + (x & 7));
         Tile *tile = TAKE(&search->arena, Tile, 1);
         *tile = (Tile){.place = {x & ~7, y & ~7, start->progress}, .is_virtual = true};
-        APPEND(&search->arena, layer.legal, group_of(&search->arena, tile, &batch, start->progress));
+        APPEND(&search->arena, layer.legal,
+               group_of(&search->arena, tile, &batch, start->progress));
     }
     return layer;
 }
@@ -53,7 +57,8 @@ static void send(Search *search, const Groups *groups) {
             size_t next = NO_ARRIVAL;
             if (group->quarters >> quarter & 1) {
                 const Place *from = &group->tile->place;
-                Place to = {from->x + 8 * ((Int)group->block.x + (quarter & 1)), from->y + 8 * ((Int)group->block.y + (quarter >> 1)), group->after};
+                Place to = {from->x + 8 * ((Int)group->block.x + (quarter & 1)),
+                            from->y + 8 * ((Int)group->block.y + (quarter >> 1)), group->after};
                 Tile *tile = tile_at(search, to);
                 if (tile->layer == search->tally.depth + 1) next = tile->arrival;
                 else APPEND(&search->arena, search->busy, tile);
@@ -67,7 +72,8 @@ static void *work(void *argument) {
     Worker *worker = argument;
     Search *search = worker->search;
     load_program(&worker->constraints, search->program, &worker->arena);
-    for (size_t first; (first = atomic_fetch_add(&search->next_busy, TILES_AT_ONCE)) < search->busy.count;)
+    for (size_t first;
+         (first = atomic_fetch_add(&search->next_busy, TILES_AT_ONCE)) < search->busy.count;)
         for (size_t i = first; i < first + TILES_AT_ONCE && i < search->busy.count; i++) {
             if (!affords(&search->course->budget, 0)) return NULL;
             visit(worker, search->busy.items[i]);
@@ -78,7 +84,9 @@ static void *work(void *argument) {
 // Takes over the workers' legal or winning groups.
 static Groups gathered(Search *search, Int workers, bool winning) {
     Groups all = {0};
-    for (Int i = 0; i < workers; i++) all.capacity += (winning ? search->workers[i].made.winning : search->workers[i].made.legal).count;
+    for (Int i = 0; i < workers; i++)
+        all.capacity +=
+            (winning ? search->workers[i].made.winning : search->workers[i].made.legal).count;
     all.items = TAKE(&search->arena, Group, all.capacity);
     for (Int i = 0; i < workers; i++) {
         Groups *made = winning ? &search->workers[i].made.winning : &search->workers[i].made.legal;
@@ -93,9 +101,11 @@ static Status add_layer(Search *search) {
     if (!last->count || search->tally.depth >= search->plan.horizon) return ENDED;
     Int workers = clamp(last->count / GROUPS_FOR_A_THREAD, 1, search->plan.threads);
     for (Int i = 0; i < workers; i++)
-        if (!search->workers[i].search && !prepare_worker(search, &search->workers[i])) return OUT_OF_MEMORY;
+        if (!search->workers[i].search && !prepare_worker(search, &search->workers[i]))
+            return OUT_OF_MEMORY;
     const Rules *rules = &search->course->rules;
-    if (search->tally.depth <= rules->last_timed_move) rules->write_program(search->tally.depth + 1, &search->program);
+    if (search->tally.depth <= rules->last_timed_move)
+        rules->write_program(search->tally.depth + 1, &search->program);
     send(search, last);
     search->next_busy = 0;
     in_parallel(work, search->workers, sizeof(Worker), workers);
@@ -105,7 +115,8 @@ static Status add_layer(Search *search) {
         search->tally.words += worker->words, search->tally.states += worker->states;
         worker->words = worker->states = 0;
     }
-    Layer layer = {gathered(search, workers, false), gathered(search, workers, true), search->program};
+    Layer layer = {gathered(search, workers, false), gathered(search, workers, true),
+                   search->program};
     if (search->plan.width) narrow(&layer.legal, search->plan.width);
     APPEND(&search->arena, search->layers, layer);
     search->tally.depth++;
@@ -126,7 +137,9 @@ EXPORT Search *search_new(Course *course, const Plan *plan) {
 
 // Adds a layer, and more until so many words have been tried in all, or the search is over.
 EXPORT void search_run(Search *search, Int words) {
-    while (search->tally.status == RUNNING && (search->tally.status = add_layer(search), search->tally.words < words)) {}
+    while (search->tally.status == RUNNING
+           && (search->tally.status = add_layer(search), search->tally.words < words)) {
+    }
 }
 
 EXPORT void search_free(Search *search) {

@@ -1,9 +1,9 @@
 // Breadth-first search over the car's moves, 64 at a time.
 //
-// A word holds the moves at one speed from the positions of a tile. Speeds come in *blocks* of 8 x 8
-// too, so the moves of one tile and block end in just four tiles. A layer is made one tile at a time:
-// gather what arrives, accelerate, drop what was tried before or cannot finish within the horizon,
-// and judge the rest. A tile writes only to itself, so threads need no locks.
+// A word holds the moves at one speed from the positions of a tile. Speeds come in *blocks* of 8 x
+// 8 too, so the moves of one tile and block end in just four tiles. A layer is made one tile at a
+// time: gather what arrives, accelerate, drop what was tried before or cannot finish within the
+// horizon, and judge the rest. A tile writes only to itself, so threads need no locks.
 #pragma once
 
 #include "projection.h"
@@ -28,8 +28,8 @@ typedef struct {
     Place place;
     LIST(Page) pages;
     bool is_virtual;  // its moves only bring the car to a start, so they follow nothing
-    Int layer;       // the last in which something arrived
-    size_t arrival;  // the first of that, in `Search.arrivals`
+    Int layer;        // the last in which something arrived
+    size_t arrival;   // the first of that, in `Search.arrivals`
 } Tile;
 
 // The moves of one tile and block that lead to the same progress.
@@ -58,11 +58,15 @@ typedef enum {
 } Aim;
 
 typedef struct {
+    Box starts, speeds;
+} Section;
+
+typedef struct {
     const Projection *projections[2];  // either may be absent
-    Int horizon;  // the most moves that a race may have
-    Int width;    // if not 0, the search is a beam that keeps so many groups of each layer
+    Int horizon;                       // the most moves that a race may have
+    Int width;  // if not 0, the search is a beam that keeps so many groups of each layer
     Int aim, threads;
-    const struct { Box starts, speeds; } *tube;  // if present, what each move up to the horizon keeps to
+    const Section *tube;  // if present, what each move up to the horizon keeps to
 } Plan;
 
 typedef enum { RUNNING, WON, ENDED, OUT_OF_MEMORY } Status;
@@ -82,8 +86,8 @@ typedef struct {
     LIST(Layer) layers;
     Tile **tiles;  // a hash table
     size_t tile_count, tile_slots;
-    LIST(Tile *) busy;       // those in which the last layer arrives
-    LIST(size_t) arrivals;   // for 4 * group + quarter, the next that arrives in the same tile
+    LIST(Tile *) busy;      // those in which the last layer arrives
+    LIST(size_t) arrivals;  // for 4 * group + quarter, the next that arrives in the same tile
     atomic_size_t next_busy;
     Worker *workers;
     Program program;          // for the layer that is being made
@@ -131,14 +135,17 @@ typedef struct {
 } Batch;
 
 static inline Moves moves_of(const Tile *tile, Block block, uint64_t speed) {
-    return (Moves){tile->place.x, tile->place.y, 8 * (Int)block.x + (Int)(speed & 7), 8 * (Int)block.y + (Int)(speed >> 3)};
+    return (Moves){tile->place.x, tile->place.y, 8 * (Int)block.x + (Int)(speed & 7),
+                   8 * (Int)block.y + (Int)(speed >> 3)};
 }
 
 static inline Word word_of(const Group *group, uint64_t speed) {
     return group->speeds >> speed & 1 ? group->words[rank_of(group->speeds, speed)] : 0;
 }
 
-static inline uint64_t hash_of(Place place) { return mix(mix(mix(mix(0, place.x), place.y), place.progress.collected), place.progress.laps); }
+static inline uint64_t hash_of(Place place) {
+    return mix(mix(mix(mix(0, place.x), place.y), place.progress.collected), place.progress.laps);
+}
 
 // tiles.c
 bool prepare_worker(Search *search, Worker *worker);

@@ -1,6 +1,8 @@
 #include "sources.h"
 
-static size_t hash_of_group(Place place, Block block) { return mix(mix(hash_of(place), block.x), block.y); }
+static size_t hash_of_group(Place place, Block block) {
+    return mix(mix(hash_of(place), block.x), block.y);
+}
 
 Index index_of_groups(Arena *arena, const Groups *groups, Program program) {
     size_t size = 2;
@@ -8,7 +10,8 @@ Index index_of_groups(Arena *arena, const Groups *groups, Program program) {
     Index index = {groups->items, size - 1, TAKE(arena, uint32_t, size), program};
     for (size_t i = 0; i < groups->count; i++) {
         const Group *group = &groups->items[i];
-        size_t slot = hash_of_group((Place){group->tile->place.x, group->tile->place.y, group->after}, group->block);
+        size_t slot = hash_of_group(
+            (Place){group->tile->place.x, group->tile->place.y, group->after}, group->block);
         while (index.slots[slot & index.mask]) slot++;
         index.slots[slot & index.mask] = i + 1;
     }
@@ -16,17 +19,22 @@ Index index_of_groups(Arena *arena, const Groups *groups, Program program) {
 }
 
 // The indexed moves at one speed that end on the wanted positions of a tile.
-static void add_sources(Search *search, const Index *index, const Moves *ending, Progress progress, Word wanted, Sources *sources) {
+static void add_sources(Search *search, const Index *index, const Moves *ending, Progress progress,
+                        Word wanted, Sources *sources) {
     Block block = {ending->vx >> 3, ending->vy >> 3};
     int dx = ending->vx & 7, dy = ending->vy & 7;
     for (int quarter = 0; quarter < 4; quarter++) {
         int gain = gain_in(quarter, dx, dy);
         Word starts = rotated(wanted, -gain) & bound_for(quarter, dx, dy);
-        Place from = {ending->x - 8 * ((Int)block.x + (quarter & 1)), ending->y - 8 * ((Int)block.y + (quarter >> 1)), progress};
-        for (size_t slot = hash_of_group(from, block); starts && index->slots[slot & index->mask]; slot++) {
+        Place from = {ending->x - 8 * ((Int)block.x + (quarter & 1)),
+                      ending->y - 8 * ((Int)block.y + (quarter >> 1)), progress};
+        for (size_t slot = hash_of_group(from, block); starts && index->slots[slot & index->mask];
+             slot++) {
             size_t number = index->slots[slot & index->mask] - 1;
             const Group *group = &index->groups[number];
-            if (group->block.x != block.x || group->block.y != block.y || !same_progress(group->after, progress)) continue;
+            if (group->block.x != block.x || group->block.y != block.y
+                || !same_progress(group->after, progress))
+                continue;
             if (group->tile->place.x != from.x || group->tile->place.y != from.y) continue;
             Word word = word_of(group, 8 * dy + dx) & starts;
             if (word) APPEND(&search->arena, *sources, (Source){number, 8 * dy + dx, word, gain});
@@ -34,15 +42,21 @@ static void add_sources(Search *search, const Index *index, const Moves *ending,
     }
 }
 
-void find_sources(Search *search, const Index *index, const Moves *moves, Progress progress, Word wanted, Sources *sources) {
+void find_sources(Search *search, const Index *index, const Moves *moves, Progress progress,
+                  Word wanted, Sources *sources) {
     const Rules *rules = &search->course->rules;
     load_program(&search->constraints, index->program, &search->arena);
-    Int fastest_x = larger(rules->top[0], magnitude(rules->starts->vx)), fastest_y = larger(rules->top[1], magnitude(rules->starts->vy));
+    Int fastest_x = larger(rules->top[0], magnitude(rules->starts->vx)),
+        fastest_y = larger(rules->top[1], magnitude(rules->starts->vy));
     Moves before = *moves;
     sources->count = 0;
-    for (before.vy = larger(moves->vy - rules->acceleration, -fastest_y); before.vy <= smaller(moves->vy + rules->acceleration, fastest_y); before.vy++) {
+    for (before.vy = larger(moves->vy - rules->acceleration, -fastest_y);
+         before.vy <= smaller(moves->vy + rules->acceleration, fastest_y); before.vy++) {
         Int ay = moves->vy - before.vy, sideways = rules->sideways[magnitude(ay)];
-        for (before.vx = larger(moves->vx - sideways, -fastest_x); before.vx <= smaller(moves->vx + sideways, fastest_x); before.vx++)
-            add_sources(search, index, &before, progress, permitted(&search->constraints, moves, moves->vx - before.vx, ay, wanted), sources);
+        for (before.vx = larger(moves->vx - sideways, -fastest_x);
+             before.vx <= smaller(moves->vx + sideways, fastest_x); before.vx++)
+            add_sources(search, index, &before, progress,
+                        permitted(&search->constraints, moves, moves->vx - before.vx, ay, wanted),
+                        sources);
     }
 }

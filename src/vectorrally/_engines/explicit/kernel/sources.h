@@ -24,4 +24,5 @@ typedef struct {
 typedef LIST(Source) Sources;
 
 // Lists the indexed moves that the wanted ones, made with this progress, can follow.
-void find_sources(Search *search, const Index *index, const Moves *moves, Progress progress, Word wanted, Sources *sources);
+void find_sources(Search *search, const Index *index, const Moves *moves, Progress progress,
+                  Word wanted, Sources *sources);

@@ -17,9 +17,11 @@ struct Chunk {
 // Chunks double, so a small course maps little. Large ones ask for huge pages, without which
 // page faults cost as much as the search.
 static void add_chunk(Arena *arena, size_t bytes) {
-    size_t size = larger(bytes + sizeof(struct Chunk), clamp(arena->size, FIRST_CHUNK, LARGEST_CHUNK));
+    size_t size =
+        larger(bytes + sizeof(struct Chunk), clamp(arena->size, FIRST_CHUNK, LARGEST_CHUNK));
     if (size >= HUGE_PAGE) size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    struct Chunk *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct Chunk *chunk =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (chunk == MAP_FAILED) {
         perror("search");
         abort();
@@ -62,7 +64,8 @@ void *copy_of(Arena *arena, const void *items, size_t bytes, size_t room) {
 void in_parallel(void *(*work)(void *), void *jobs, size_t size, Int count) {
     pthread_t threads[MOST_THREADS];
     Int started = 1;
-    while (started < count && !pthread_create(&threads[started], NULL, work, (char *)jobs + started * size))
+    while (started < count
+           && !pthread_create(&threads[started], NULL, work, (char *)jobs + started * size))
         started++;
     work(jobs);
     for (Int refused = started; refused < count; refused++) work((char *)jobs + refused * size);

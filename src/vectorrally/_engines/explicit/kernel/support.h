@@ -48,17 +48,21 @@ void release(Arena *arena);
 void *copy_of(Arena *arena, const void *items, size_t bytes, size_t room);
 
 #define TAKE(arena, Type, count) ((Type *)take(arena, sizeof(Type) * (size_t)(count)))
-#define LIST(Type) struct { Type *items; size_t count, capacity; }
+#define LIST(Type)              \
+    struct {                    \
+        Type *items;            \
+        size_t count, capacity; \
+    }
 #define ITEM_BYTES(list, count) ((count) * sizeof *(list).items)
-#define APPEND(arena, list, ...)                                                          \
-    do {                                                                                  \
-        if ((list).count == (list).capacity) {                                            \
-            (list).capacity = 2 * (list).capacity + 4;                                    \
-            (list).items = copy_of(arena, (list).items, ITEM_BYTES(list, (list).count),   \
-                                   ITEM_BYTES(list, (list).capacity));                    \
-        }                                                                                 \
-        (list).items[(list).count] = (__VA_ARGS__);                                       \
-        (list).count++;                                                                   \
+#define APPEND(arena, list, ...)                                                        \
+    do {                                                                                \
+        if ((list).count == (list).capacity) {                                          \
+            (list).capacity = 2 * (list).capacity + 4;                                  \
+            (list).items = copy_of(arena, (list).items, ITEM_BYTES(list, (list).count), \
+                                   ITEM_BYTES(list, (list).capacity));                  \
+        }                                                                               \
+        (list).items[(list).count] = (__VA_ARGS__);                                     \
+        (list).count++;                                                                 \
     } while (0)
 
 enum { MOST_THREADS = 64 };

@@ -13,14 +13,17 @@ typedef struct {
 
 static void depart(Walk *walk, Entry entry, Int before) {
     const Projection *p = walk->p;
-    Int step = p->course->rules.acceleration, top = p->course->rules.top[p->axis], fastest = smaller(entry.speed + step, top);
+    Int step = p->course->rules.acceleration, top = p->course->rules.top[p->axis],
+        fastest = smaller(entry.speed + step, top);
     for (entry.speed = larger(entry.speed - step, -top); entry.speed <= fastest; entry.speed++) {
-        Int index = index_of(p, entry), left = p->left[index], end = p->lanes.lanes.items[entry.lane].at / p->course->rules.scale + entry.speed;
+        Int index = index_of(p, entry), left = p->left[index],
+            end = p->lanes.lanes.items[entry.lane].at / p->course->rules.scale + entry.speed;
         if (!left || before + left > walk->horizon || walk->departed[index]) continue;
         walk->departed[index] = true;
         APPEND(&walk->arena, walk->queue, entry);
         for (Int move = before; move + left <= walk->horizon; move++)
-            walk->windows[move] = hull(walk->windows[move], (Box){{end, entry.speed}, {end, entry.speed}});
+            walk->windows[move] =
+                hull(walk->windows[move], (Box){{end, entry.speed}, {end, entry.speed}});
     }
 }
 
@@ -35,9 +38,11 @@ static Int stage_after(const Projection *p, Entry entry) {
 // False if there is no table. The window of a move that no race makes is left empty.
 EXPORT bool projection_windows(const Projection *p, Int horizon, Box *windows) {
     if (!p->left) return false;
-    Walk walk = {.p = p, .horizon = horizon, .windows = windows, .arena = {.budget = p->arena.budget}};
-    walk.departed = TAKE(&walk.arena, uint8_t, p->stages * entries_of_stage(p));
-    for (Int move = 0; move < horizon; move++) windows[move] = (Box){{INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN}};
+    Walk walk = {
+        .p = p, .horizon = horizon, .windows = windows, .arena = {.budget = p->arena.budget}};
+    walk.departed = TAKE(&walk.arena, uint8_t, p->stages *entries_of_stage(p));
+    for (Int move = 0; move < horizon; move++)
+        windows[move] = (Box){{INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN}};
     for (Int i = 0; i < p->course->rules.start_count; i++) {
         const State *start = &p->course->rules.starts[i];
         Entry entry;
@@ -50,7 +55,8 @@ EXPORT bool projection_windows(const Projection *p, Int horizon, Box *windows) {
             Entry from = walk.queue.items[done];
             const Reach *reach = &p->reach[from.speed];
             for (uint32_t i = reach->first[from.lane]; i < reach->first[from.lane + 1]; i++) {
-                Entry to = {stage_after(p, from), from.sheet + (int)(reach->ends[i] % 4) - 1, reach->ends[i] / 4, from.speed};
+                Entry to = {stage_after(p, from), from.sheet + (int)(reach->ends[i] % 4) - 1,
+                            reach->ends[i] / 4, from.speed};
                 if (to.sheet >= 0 && to.sheet < p->sheets) depart(&walk, to, before);
             }
         }

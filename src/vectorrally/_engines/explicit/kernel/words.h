@@ -11,11 +11,14 @@ typedef uint64_t Word;
 #define FIRST_COLUMN ((Word)0x0101010101010101)
 
 // Runs its statement with `bit` as the number of each bit that is set, lowest first.
-#define EACH_BIT(bit, word) \
-    for (Word rest_##bit = (word), bit; rest_##bit && (bit = __builtin_ctzll(rest_##bit), 1); rest_##bit &= rest_##bit - 1)
+#define EACH_BIT(bit, word)                                                                   \
+    for (Word rest_##bit = (word), bit; rest_##bit && (bit = __builtin_ctzll(rest_##bit), 1); \
+         rest_##bit &= rest_##bit - 1)
 
 // How many bits are set below this one.
-static inline size_t rank_of(Word word, uint64_t bit) { return __builtin_popcountll(word & ~(ALL << bit)); }
+static inline size_t rank_of(Word word, uint64_t bit) {
+    return __builtin_popcountll(word & ~(ALL << bit));
+}
 
 // Points from low to high on each axis, both included.
 typedef struct {
@@ -23,7 +26,8 @@ typedef struct {
 } Box;
 
 static inline bool overlap(const Box *a, const Box *b) {
-    return (a->low[0] <= b->high[0]) & (b->low[0] <= a->high[0]) & (a->low[1] <= b->high[1]) & (b->low[1] <= a->high[1]);
+    return (a->low[0] <= b->high[0]) & (b->low[0] <= a->high[0]) & (a->low[1] <= b->high[1])
+           & (b->low[1] <= a->high[1]);
 }
 
 static inline Box hull(Box a, Box b) {
@@ -52,7 +56,8 @@ static inline Box box_round(Word word, Int x, Int y) {
                  {x + 63 - __builtin_clzll(columns), y + 7 - __builtin_clzll(word) / 8}};
 }
 
-// The positions with scale * (a i + b j) <= limit. Few edges cut a given tile, so that is asked first.
+// The positions with scale * (a i + b j) <= limit. Few edges cut a given tile, so that is asked
+// first.
 static inline Word half_plane(Int a, Int b, Wide limit, Int scale) {
     Int least = 7 * (smaller(a, 0) + smaller(b, 0)), most = 7 * (larger(a, 0) + larger(b, 0));
     if (limit < least * scale) return 0;
@@ -60,7 +65,8 @@ static inline Word half_plane(Int a, Int b, Wide limit, Int scale) {
     Int c = scale == 1 ? (Int)limit : divide((Int)limit, scale);
     Word word = 0;
     if (most - least > INT16_MAX / 2) {
-        for (int bit = 0; bit < 64; bit++) word |= (Word)(a * (bit & 7) + b * (bit >> 3) <= c) << bit;
+        for (int bit = 0; bit < 64; bit++)
+            word |= (Word)(a * (bit & 7) + b * (bit >> 3) <= c) << bit;
         return word;
     }
     typedef int16_t Column __attribute__((vector_size(16)));
@@ -85,4 +91,6 @@ static inline int gain_in(int quarter, int dx, int dy) {
 }
 
 // No bit of a quarter passes an end of its word, so one rotation does for both directions.
-static inline Word rotated(Word word, int gain) { return word << (gain & 63) | word >> (-gain & 63); }
+static inline Word rotated(Word word, int gain) {
+    return word << (gain & 63) | word >> (-gain & 63);
+}
