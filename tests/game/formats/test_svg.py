@@ -105,6 +105,7 @@ def test_a_dark_road_on_a_bare_page_is_read_by_its_legend():
     ("extra", "words"),
     [
         ("<style>g > rect {fill: none}</style>", "CSS rules that select"),
+        ("<style>#wall {fill: black} .faint {fill: none}</style>", "ids over classes"),
         ('<g stroke="var(--ink)"/>', "CSS variables"),
         ('<g clip-path="url(#c)"/>', "clip paths"),
         ('<g style="stroke-dasharray: 4 2"/>', "dashes"),

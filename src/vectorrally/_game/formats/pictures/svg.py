@@ -148,6 +148,8 @@ def _styles_not_read(element: "Element") -> Iterator[str]:
     selectors = ",".join(rule.partition("{")[0] for rule in sheet.split("}"))
     if not all(_PLAIN_SELECTOR.fullmatch(part.strip()) for part in selectors.split(",")):
         yield "CSS rules that select by more than a tag, class or id"
+    elif "#" in selectors and "." in selectors:  # svgelements lets a class override an id
+        yield "priority of CSS ids over classes"
 
 
 FORMAT = Format("svg", lambda source: _XML.match(source.content) is not None, read, is_drawing=True)
