@@ -3,7 +3,8 @@ from itertools import product
 import pytest
 from pysat.solvers import Solver
 
-from vectorrally._core.circuit import TRUE, Circuit
+from vectorrally._core.circuit import Circuit
+from vectorrally._core.gates import TRUE
 
 OPERATIONS = {
     "add": lambda a, b: (a + b) % 8,

@@ -12,7 +12,7 @@ from vectorrally._engines.encodings.clauses import CnfEncoding
 from vectorrally._engines.encodings.table import ENCODINGS, EncodingRow
 from vectorrally._engines.row import Engine, Turn
 from vectorrally._engines.table import ENGINES
-from vectorrally._export import formula_text
+from vectorrally._export.bounded import formula_text
 from vectorrally._game.geometry.moves import Move
 from vectorrally._game.rules import layout
 from vectorrally._game.rules.referee import Progress, Referee

@@ -12,7 +12,7 @@ from support.courses import rectangle_course
 from support.encodings import EXAMPLES, example
 from support.reference import Game, shortest
 from vectorrally import Course, InputError, encode, load, solve
-from vectorrally._export import formula_text
+from vectorrally._export.bounded import formula_text
 from vectorrally.lab import audit, compare
 
 LOGICS = {"Selectors": "QF_LIA", "Trail": "QF_BV", "OneHot": "DIMACS"}

@@ -9,7 +9,7 @@ from pysmt.typing import INT, BVType
 from support.cli import run
 from support.encodings import Anything, Exact, Nothing, example
 from vectorrally import Course, InputError, encode, load, solve
-from vectorrally._export import formula_text
+from vectorrally._export.bounded import formula_text
 from vectorrally.lab import CnfEncoding, Encoding, audit, compare
 
 PAPER = load("paper")

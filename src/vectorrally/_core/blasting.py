@@ -15,8 +15,7 @@ from vectorrally._core.circuit import Circuit
 from vectorrally._core.gates import TRUE, Word
 from vectorrally._core.system import Term, TransitionSystem
 from vectorrally._core.terms import subterms
-from vectorrally._core.words import blast as blast
-from vectorrally._core.words import width_of
+from vectorrally._core.words import blast, width_of
 
 _CLAUSES_PER_BIT = {  # roughly
     operators.BV_ADD: 14,

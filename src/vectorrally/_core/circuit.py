@@ -3,9 +3,7 @@
 from array import array
 from collections.abc import Iterable
 
-from vectorrally._core.gates import TRUE as TRUE
-from vectorrally._core.gates import Gates
-from vectorrally._core.gates import Word as Word
+from vectorrally._core.gates import TRUE, Gates
 
 
 class Circuit(Gates):

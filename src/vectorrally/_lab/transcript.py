@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from vectorrally._backends.recorder import Transcriber
-from vectorrally._core.circuit import TRUE
 from vectorrally._core.dimacs import dimacs_text
+from vectorrally._core.gates import TRUE
 from vectorrally._core.smt import SmtRelaxation
 from vectorrally._engines.choice import Choice
 from vectorrally._engines.encodings.order_unrolling import CnfUnrolling

@@ -8,7 +8,7 @@ from pysat.solvers import Solver
 
 from support.reference import value_of
 from vectorrally import load
-from vectorrally._core.circuit import TRUE
+from vectorrally._core.gates import TRUE
 from vectorrally._engines.encodings.clauses import Clauses
 from vectorrally._engines.encodings.order_constraints import constrain
 from vectorrally._engines.encodings.order_ladders import Ladder, summed

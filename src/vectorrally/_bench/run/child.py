@@ -58,7 +58,7 @@ def _fixed(formula: Path, choice: Reply, dimacs: bool) -> Reply:
 def _export(
     formula: Path, course: Reply, encoding: str, source: Reply | None = None, **how: Any
 ) -> Reply:
-    from vectorrally._export import formula_text
+    from vectorrally._export.bounded import formula_text
 
     text = formula_text(Course(**course), encoding=_encoding(encoding, source), **how)
     formula.write_text(text, encoding="utf-8")

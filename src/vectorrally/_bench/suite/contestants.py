@@ -20,7 +20,7 @@ from vectorrally._engines.encodings.source import is_reference
 from vectorrally._engines.encodings.table import ENCODINGS, encodings_of, exported_to
 from vectorrally._engines.table import named_engines
 from vectorrally._errors import InputError, brief
-from vectorrally._export import KINDS
+from vectorrally._export.bounded import KINDS
 from vectorrally._fields import at, choice, table, whole
 from vectorrally._game.public import Course
 from vectorrally._solve.plan import default_solver, settle, unknown_encoding, unknown_solver

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, ClassVar, Protocol
 
-from vectorrally._core.circuit import TRUE
+from vectorrally._core.gates import TRUE
 from vectorrally._engines.encodings.protocol import BaseEncoding, Car
 from vectorrally._errors import InputError, brief
 

@@ -7,10 +7,11 @@ binary, by Tseitin's gates, on bits that are tied to the ladders.
 from pysmt.shortcuts import Symbol
 from pysmt.typing import BVType
 
-from vectorrally._core.blasting import blast
-from vectorrally._core.circuit import Circuit, Word
+from vectorrally._core.circuit import Circuit
 from vectorrally._core.dimacs import split_clauses
+from vectorrally._core.gates import Word
 from vectorrally._core.system import Term, fresh_symbols
+from vectorrally._core.words import blast
 from vectorrally._engines.encodings.clauses import Clauses
 from vectorrally._engines.encodings.order_ladders import Ladder, summed
 from vectorrally._engines.encodings.protocol import Car

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping
 from itertools import pairwise, repeat
 from typing import NamedTuple
 
-from vectorrally._core.circuit import TRUE
+from vectorrally._core.gates import TRUE
 from vectorrally._engines.encodings.clauses import Clause, Clauses
 from vectorrally._game.geometry.moves import FAR, Span, overlap
 

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from vectorrally._core.backends import SatSolver
 from vectorrally._core.checker import Effort
-from vectorrally._core.circuit import TRUE
 from vectorrally._core.cuts import Cut
+from vectorrally._core.gates import TRUE
 from vectorrally._core.refinement import State, Windows
 from vectorrally._engines.cegar.facts import LEGAL, Facts
 from vectorrally._engines.cegar.progress import WON, ProgressLogic

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, product
 
 from vectorrally._core.backends import SatSolver
-from vectorrally._core.circuit import TRUE
+from vectorrally._core.gates import TRUE
 from vectorrally._engines.cegar.facts import LEGAL, WINS
 from vectorrally._engines.encodings.clauses import Clauses, CnfEncoding
 from vectorrally._engines.encodings.order_ladders import Ladder
