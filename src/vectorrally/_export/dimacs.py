@@ -13,7 +13,6 @@ from vectorrally._engines.encodings.clauses import CnfEncoding
 from vectorrally._engines.encodings.complete import complete_system
 from vectorrally._engines.encodings.cover import full_cover
 from vectorrally._engines.encodings.order_unrolling import CnfUnrolling
-from vectorrally._errors import InputError
 from vectorrally._export.size import check_size
 from vectorrally._game.rules.course import Course
 
@@ -41,11 +40,7 @@ def _blasted(encoding: Encoding, moves: int) -> Explained:
         words = {at_time(name, time): blaster.word(states[name], time) for name in states}
         legend += [f"{name} = {' '.join(map(str, word))}" for name, word in words.items()]
         legend.append(f"{done(time)} = {blaster.done(time)}")
-    try:
-        unrolled = list(blaster.unroll(moves))
-    except NotImplementedError as error:
-        raise InputError(f"{encoding.name} has {error}; export it to smt2") from None
-    blocks = (block.tolist() for block in unrolled)
+    blocks = (block.tolist() for block in blaster.unroll(moves))
     return legend, (clause for block in blocks for clause in split_clauses(block))
 
 
