@@ -8,8 +8,8 @@ from math import log
 
 # Work is counted in words of moves.
 _CHEAP = 30_000  # a pass of this size is not worth avoiding
-_GROWTH = 6  # of each pass over the last
-_LAST_GROWTH = 16  # allowed to the pass that will settle the race
+_GROWTH = 4  # of each pass over the last
+_LAST_GROWTH = 6  # allowed to the pass that will settle the race
 
 
 class Horizons:
@@ -37,8 +37,11 @@ class Horizons:
         if len(self._costs) > 1 and (before := self._costs[-2])[0] < height:
             power = max(log(words / before[1]) / log(height / before[0]), 1)
 
+        # A pass that dies at the first bend says little of one that gets round it.
+        leap = 4 if words < _CHEAP or power == 1 else 1.5
+
         def affordable(growth: int) -> int:
-            return int(height * min((max(_CHEAP, growth * words) / words) ** (1 / power), 4))
+            return int(height * min((max(_CHEAP, growth * words) / words) ** (1 / power), leap))
 
         if settling <= affordable(_LAST_GROWTH):
             return settling
