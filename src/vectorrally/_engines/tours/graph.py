@@ -63,7 +63,7 @@ class Graph(ABC):
     def within(self, kept: Bools) -> Self:
         """A graph of these nodes alone, which must include some of each group."""
         part, nodes = copy(self), np.flatnonzero(kept)
-        part.group, part.distance = self.group[nodes], self.distance[nodes].take(nodes, axis=1)
+        part.group, part.distance = self.group[nodes], self.distance[np.ix_(nodes, nodes)]
         return part
 
     @abstractmethod

@@ -21,8 +21,8 @@ from vectorrally._engines.tours.potentials import LOOK_AHEAD, Duals, Potentials
 from vectorrally._engines.tours.stops import Judge, stops_of
 
 _MAX_NODES = 40_000
-_WARM, _COOLING = 0.2, (0.2, 0.1, 0.1, 0.05, 0.05, 0.03, 0.02, 0.01)  # temperatures, in moves
-_SWEEPS = 20
+_WARM, _COOLING = 0.2, (0.1, 0.05, 0.1, 0.05, 0.03, 0.02, 0.01)  # temperatures, in moves
+_SWEEPS, _MAX_SWEEPS = 20, 150
 _FEW = 0.01  # the share of the nodes below which a round of splitting is the last
 _CHEAP = 20_000  # labels
 _BEAMS = (300, 3_000)
@@ -56,9 +56,10 @@ class _Prover:
             splits = self.potentials.split_busy()
             yield
         for temperature in _COOLING:
-            self.potentials.ascend(temperature, self.graph.groups + _SWEEPS)
+            self.potentials.ascend(temperature, min(self.graph.groups + _SWEEPS, _MAX_SWEEPS))
             self._settled()
-            self.potentials.split_busy()
+            if monotonic() < half_time:
+                self.potentials.split_busy()
             yield
 
     def deepen(self) -> Iterator[None]:
