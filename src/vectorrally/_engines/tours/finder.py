@@ -26,7 +26,7 @@ _BEAM, _STEERED, _ATTEMPTS = 200, 50, 5  # for each unit of effort
 _WINDOW = 12  # places by which a guided beam may stray from the best order
 _CANDIDATES, _POLISHED = 128, 64  # visits to each stop, in annealing and in polishing
 _TICKS = 24  # in a long leg
-_HOT, _COLD, _STAGES = 0.6, 0.15, 8  # temperatures, in ticks
+_HOT, _COLD, _STAGES = 1.0, 0.3, 8  # temperatures, in ticks
 
 
 def find(news: News, room: int) -> Iterator[None]:
