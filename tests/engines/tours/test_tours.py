@@ -86,8 +86,12 @@ def test_a_tour_is_found_round_a_wall_on_a_field_too_large_to_map_point_by_point
     assert found(course, 3000, enough=10**6).run
 
 
-def test_a_thousand_points_get_a_tour_at_once():
-    assert found(scattered(1000, 200), 3, enough=10**6).run.steps < 5000
+def test_a_thousand_points_get_a_tour_and_a_bound_at_once():
+    course = scattered(1000, 200)
+    assert found(course, 3, enough=10**6).run.steps < 5000
+    news, outcome = listening(course)
+    next(prove(news, ROOM))
+    assert outcome.lower_bound >= len(set(course.checkpoints))
 
 
 def scattered(count, side):

@@ -49,6 +49,9 @@ class _Prover:
     def raise_assignment_bound(self) -> Iterator[None]:
         """Split the nodes that the best cover by cycles uses, until it uses single visits."""
         half_time = (monotonic() + self.news.task.limits.deadline) / 2  # cooling needs the rest
+        self.graph.tighten(self.potentials.entry, self.potentials.exit, FAR)
+        self._settled()  # the shortest leg into each stop, which early potentials fall short of
+        yield
         splits = len(self.graph)
         while splits > _FEW * len(self.graph) and monotonic() < half_time:
             self.potentials.ascend(_WARM, _SWEEPS)
