@@ -190,7 +190,7 @@ def test_options_change_no_answer(options):
     ("options", "cause"),
     [
         ({"query": "ontime"}, "did you mean 'on-time'"),
-        ({"solver": "cadical"}, "needs an SMT solver"),
+        ({"solver": "cadical"}, "need an SMT solver"),
         ({"timeout": 0}, "timeout"),
     ],
 )

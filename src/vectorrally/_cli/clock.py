@@ -13,9 +13,18 @@ _LONGEST_ALARM = 10**8  # seconds
 
 
 @contextmanager
+def running() -> Iterator[None]:
+    """Within the block, every timeout counts from its beginning."""
+    token = COMMAND_BEGAN.set(monotonic())
+    try:
+        yield
+    finally:
+        COMMAND_BEGAN.reset(token)
+
+
+@contextmanager
 def reading(timeout: float | None) -> Iterator[None]:
-    """Starts the command's clock, and gives up on the block if it outlasts the timeout."""
-    COMMAND_BEGAN.set(monotonic())
+    """Gives up on the block if it outlasts the timeout."""
     Limits(timeout)  # refuses a bad one
     if timeout is None:
         yield

@@ -7,7 +7,6 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
-from contextvars import copy_context
 from io import TextIOWrapper
 from typing import NoReturn
 
@@ -22,7 +21,7 @@ def main() -> None:
         _prepare()
         from vectorrally._cli.app import run  # here, so that Ctrl-C during the imports is caught
 
-        copy_context().run(run)  # the clock that a command starts ends with it
+        run()
     except BrokenPipeError:
         os._exit(BROKEN_PIPE)  # a normal exit would try to flush again, and complain
     except InputError as error:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from vectorrally._cli.clock import reading
+from vectorrally._cli.clock import reading, running
 from vectorrally._errors import InputError, brief
 from vectorrally._files import picture_format
 from vectorrally._game.public import load
@@ -156,9 +156,10 @@ def takes_course(command: Callable[..., None]) -> Callable[..., None]:
                 raise InputError(f"{file}: is the course being read; choose another name")
         if given.get("plot"):
             picture_format(given["plot"])  # refused now, and not after a long search
-        with reading(given.get("timeout")):
-            loaded = load(course, **keywords)
-        command(loaded, **given)
+        with running():
+            with reading(given.get("timeout")):
+                loaded = load(course, **keywords)
+            command(loaded, **given)
 
     keywords, course, _ = inspect.signature(with_course).parameters.values()
     _, *own = inspect.signature(command).parameters.values()
