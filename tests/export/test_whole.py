@@ -160,10 +160,10 @@ def test_a_request_that_makes_no_sense_is_refused(options, cause, tmp_path):
 
 def test_a_limit_leaves_the_old_file(tmp_path):
     (file := tmp_path / "old.cnf").write_text("old")
-    done = run("export", "paper", "--moves", 1500, "-o", file, "--timeout", 0.001)
+    done = run("export", "paper", "--moves", 1000, "-o", file, "--timeout", 0.001)
     assert (done.returncode, "timeout" in done.stderr) == (3, True)
     with pytest.raises(TimeoutError):
-        export(load("paper"), file, moves=1500, timeout=0.001)
+        export(load("paper"), file, moves=1000, timeout=0.001)
     with pytest.raises(MemoryError):
-        export(load("paper"), file, moves=1500, memory_limit=1)
+        export(load("paper"), file, moves=1000, memory_limit=1)
     assert file.read_text() == "old"
